@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wordspace as ws
+from wordspace.counts.bag import count_matrix
 
 
 def test_the_jane_and_bob_example():
@@ -78,6 +79,14 @@ def test_counts_are_right_across_blocks_with_empty_and_very_long_documents():
     counts = bag.transform(document.astype(str).tolist() for document in documents)
     assert counts.toarray().tolist() == [np.bincount(d, minlength=10).tolist() for d in documents]
     assert bag.transform([]).shape == (0, 10)
+
+
+@pytest.mark.parametrize("size", [2**29 - 1, 2**29, 2**31 - 1])
+def test_counts_are_right_on_both_sides_of_32_bits(size):
+    last = size - 1
+    counts = count_matrix(np.array([-1, last, -1, -1, last, 0, last, -1], np.int32), size).tocoo()
+    cells = [*zip(counts.row, counts.col, counts.data, strict=True)]
+    assert cells == [(0, last, 1), (2, 0, 1), (2, last, 2)]
 
 
 def test_a_token_spelt_like_a_bigram_shares_its_column():

@@ -1,5 +1,6 @@
 import os
 import pickle
+import random
 import re
 import subprocess
 import sys
@@ -7,12 +8,16 @@ import unicodedata
 import warnings
 
 import pytest
+import Stemmer
 from hypothesis import given
 from hypothesis import strategies as st
 
 import wordspace as ws
+from wordspace.text import tokens as tokens_module
 from wordspace.text.chinese import LATIN_WORDS, MIXED_WORDS
 from wordspace.text.cuts import best_cut, jieba_dictionary
+from wordspace.text.spelling import prepare
+from wordspace.text.words import alphabetic_words, split_words
 
 
 @pytest.fixture(scope="module")
@@ -294,3 +299,23 @@ def test_a_pile_of_accents_is_cut_short_before_it_is_sorted():
 )
 def test_where_sentences_end(marked):
     assert ws.split_sentences(marked.replace("|", "")) == [s.strip() for s in marked.split("|")]
+
+
+def test_settling_characters_one_by_one_equals_the_full_rules():
+    rng = random.Random(0)
+    alone = [c for c in map(chr, range(128, 0x20000)) if alphabetic_words(c) is not None]
+    assert set("éÉ’“—…½Ж😀") <= set(alone)
+    common = [*"aP1'., _’", "000", "c+", "+", "at&"]
+    for character in alone * 8:
+        pieces = rng.choices([*common, *[character] * 4, *rng.choices(alone[:500], k=3)], k=8)
+        text = "".join(pieces)
+        assert ws.tokenize(text) == split_words(prepare(text), frozenset(), ()), ascii(text)
+
+
+def test_remembered_stems_equal_stemming_each_token(monkeypatch):
+    monkeypatch.setattr(tokens_module, "_MOST_STEMS", 50)
+    stem = Stemmer.Stemmer("english").stemWord
+    for stops in (["the", "running"], ["was"], []):
+        tokenizer = ws.Tokenizer(stop_words=stops, stem="english")
+        for text in ws.datasets.lee().background[:10]:
+            assert tokenizer(text) == [stem(t) for t in ws.tokenize(text) if t not in stops]

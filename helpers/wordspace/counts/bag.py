@@ -1,7 +1,7 @@
 """One-hot vectors, and documents as counts of their words or n-grams."""
 
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import compress, pairwise
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -39,13 +39,16 @@ def count_matrix(ids: Ids, size: int) -> csr_array:
     cuts = sorted({0, *breaks.searchsorted(range(0, len(ids), _BLOCK)), len(breaks) - 1})
     columns, counts, row_starts = [ids[:0]], [breaks[:0]], [np.zeros(1, np.int64)]
     for first, last in pairwise(cuts):
-        origins = np.arange(last - first + 1) * size  # the number of each row's first cell
+        # 32 bits sort twice as fast as 64.
+        kind = np.int32 if (last - first + 1) * size < 2**31 else np.int64
+        origins = np.arange(last - first + 1, dtype=kind) * size  # each row's first cell
         block, lengths = ids[breaks[first] : breaks[last]], np.diff(breaks[first : last + 1]) - 1
         numbers = origins[:-1].repeat(lengths) + block[block != BREAK]
         cells, repeats = np.unique(numbers, return_counts=True)
-        columns.append((cells % size).astype(np.int32))
+        ends = cells.searchsorted(origins)
+        columns.append((cells - origins[:-1].repeat(np.diff(ends))).astype(np.int32, copy=False))
         counts.append(repeats)
-        row_starts.append(row_starts[-1][-1] + cells.searchsorted(origins[1:]))
+        row_starts.append(row_starts[-1][-1] + ends[1:])
     starts = np.concatenate(row_starts, dtype=np.int32 if len(ids) < 2**31 else np.int64)
     parts = np.concatenate(counts), np.concatenate(columns), starts
     return csr_array(parts, shape=(len(breaks) - 1, size))
@@ -117,13 +120,15 @@ class BagOfWords(DocumentModel):
     def fit_transform(self, corpus: Corpus, y: object = None) -> csr_array:
         _require_max_df(self.max_df)
         numbered = read_features(corpus, self.tokenizer, self._sizes())
-        totals = numbered.counts()
         if self.vocabulary is None:
-            totals = self._without_widespread(totals, numbered)
-        columns = frequent_words(totals, self.min_count, self.max_words)
-        if self.vocabulary is not None:
-            columns = list(numbered.spelt_as_here(self.vocabulary))
-        self.vocabulary_ = Vocabulary(columns, [totals.get(word, 0) for word in columns])
+            numbered = self._without_widespread(numbered)
+        words, totals = numbered.words, numbered.totals()
+        columns = frequent_words(words, totals, self.min_count, self.max_words)
+        if self.vocabulary is None:
+            self.vocabulary_ = Vocabulary.chosen(words, totals, columns)
+            return count_matrix(numbered.keeping(columns), len(columns))
+        given, counts = numbered.spelt_as_here(self.vocabulary), numbered.counts()
+        self.vocabulary_ = Vocabulary(given, [counts.get(word, 0) for word in given])
         return self._count(numbered)
 
     def transform(self, corpus: Corpus) -> csr_array:
@@ -145,15 +150,17 @@ class BagOfWords(DocumentModel):
     def _count(self, numbered: Numbered) -> csr_array:
         return count_matrix(numbered.translate(self.vocabulary_), len(self.vocabulary_))
 
-    def _without_widespread(self, totals: dict[str, int], numbered: Numbered) -> dict[str, int]:
+    def _without_widespread(self, numbered: Numbered) -> Numbered:
         is_share = not isinstance(self.max_df, Integral)
-        if not totals or (is_share and self.max_df == 1):
-            return totals
+        if not numbered.words or (is_share and self.max_df == 1):
+            return numbered
         counts = count_matrix(numbered.ids, len(numbered.words))
         allowed = document_frequency(counts) <= self.max_df * (counts.shape[0] if is_share else 1)
         if not allowed.any():
             raise ValueError(f"Every word is in more documents than max_df={self.max_df} allows.")
-        return {word: totals[word] for word, ok in zip(numbered.words, allowed, strict=True) if ok}
+        return Numbered(
+            numbered.keeping(np.flatnonzero(allowed)), [*compress(numbered.words, allowed)]
+        )
 
     def _sizes(self) -> range:
         match self.ngram_range:

@@ -22,7 +22,7 @@ from wordspace.text.numbering import END, batches, number_tokens
 from wordspace.text.sentences import split_sentences
 from wordspace.text.spelling import normalize
 from wordspace.text.tokens import Tokenizer
-from wordspace.text.vocabulary import Vocabulary
+from wordspace.text.vocabulary import Counts, Vocabulary, ranked_words
 
 Document = str | Iterable[str]
 Corpus = Iterable[Document]
@@ -188,11 +188,15 @@ class Numbered:
             _warn_if_unsegmented(words)
         return cls(np.frombuffer(ids, dtype=np.int32), words)
 
-    def counts(self) -> dict[str, int]:
+    def totals(self) -> Counts:
+        """How often each word occurs."""
         totals = np.zeros(len(self.words) + 1, dtype=np.int64)  # the last slot counts BREAK
         for piece in pieces(self.ids):
             np.add.at(totals, piece, 1)
-        return dict(zip(self.words, totals[:-1].tolist(), strict=True))
+        return totals[:-1]
+
+    def counts(self) -> dict[str, int]:
+        return dict(zip(self.words, self.totals().tolist(), strict=True))
 
     def spelt_as_here(self, words: Iterable[str]) -> Vocabulary:
         """A user's list of words, each normalised if the corpus has it only that way."""
@@ -210,9 +214,20 @@ class Numbered:
 
     def translate(self, vocabulary: Vocabulary, unknown: int = _DROPPED) -> Ids:
         """The same text in a vocabulary's ids. Other words become `unknown`, or are dropped."""
-        table = np.array([*map(vocabulary.ids.get, self.words, repeat(unknown)), BREAK], np.int32)
-        translated = (table.take(piece) for piece in pieces(self.ids))
-        return joined((piece[piece != _DROPPED] for piece in translated), len(self.ids))
+        found = map(vocabulary.ids.get, self.words, repeat(unknown))
+        return self._renumbered(np.fromiter(found, np.int32, len(self.words)))
+
+    def keeping(self, kept: NDArray[np.intp]) -> Ids:
+        """The same text with only these words, numbered in this order."""
+        numbers = np.full(len(self.words), _DROPPED, np.int32)
+        numbers[kept] = np.arange(len(kept))
+        return self._renumbered(numbers)
+
+    def _renumbered(self, numbers: Ids) -> Ids:
+        translated: Iterable[Ids] = map(np.append(numbers, np.int32(BREAK)).take, pieces(self.ids))
+        if _DROPPED in numbers:
+            translated = (piece[piece != _DROPPED] for piece in translated)
+        return joined(translated, len(self.ids))
 
 
 def _add_texts(ids: bytearray, numbers: dict[str, int], texts: Iterable[bytes]) -> None:
@@ -249,8 +264,9 @@ def encode(
 ) -> tuple[Ids, Vocabulary]:
     """A corpus as ids with BREAK around each document, and its vocabulary. Rare words drop out."""
     numbered = Numbered.read(corpus, tokenizer)
-    vocabulary = Vocabulary.from_counts(numbered.counts(), min_count, max_words)
-    return numbered.translate(vocabulary), vocabulary
+    words, totals = numbered.words, numbered.totals()
+    kept = ranked_words(words, totals, min_count, max_words)
+    return numbered.keeping(kept), Vocabulary.chosen(words, totals, kept)
 
 
 def build_vocabulary(
@@ -260,7 +276,9 @@ def build_vocabulary(
     tokenizer: Splitter | None = None,
 ) -> Vocabulary:
     """The words of a corpus, commonest first."""
-    return Vocabulary.from_counts(Numbered.read(corpus, tokenizer).counts(), min_count, max_words)
+    numbered = Numbered.read(corpus, tokenizer)
+    words, totals = numbered.words, numbered.totals()
+    return Vocabulary.chosen(words, totals, ranked_words(words, totals, min_count, max_words))
 
 
 def require_neighbours(ids: Ids) -> None:

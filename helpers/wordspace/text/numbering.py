@@ -38,8 +38,8 @@ def number_tokens(batch: bytes, numbers: dict[str, int]) -> NDArray[np.int32]:
     codes = _codes(batch + b" " * 8, starts, ends, rounds=2)
     places = np.empty(codes.max() + 1, dtype=np.intp)
     places[codes] = np.arange(len(codes))  # any place of a word will do
-    words = map(bytes.decode, _cut(batch, starts[places], ends[places]))
-    return np.fromiter(map(numbers.__getitem__, words), np.int32).take(codes)
+    words = _cut(batch, starts[places], ends[places]).decode().split(" ")
+    return np.fromiter(map(numbers.__getitem__, words), np.int32, len(words)).take(codes)
 
 
 def _codes(batch: bytes, starts: Places, ends: Places, rounds: int) -> Places:
@@ -51,7 +51,7 @@ def _codes(batch: bytes, starts: Places, ends: Places, rounds: int) -> Places:
     from pandas import factorize
 
     if not rounds:
-        return factorize(np.array(_cut(batch, starts, ends), dtype=object))[0]
+        return factorize(np.array(_cut(batch, starts, ends).split(b" "), object))[0][: len(starts)]
     windows, lengths = np.ndarray(len(batch) - 8, "<u8", batch, strides=(1,)), ends - starts
     keys = (windows[starts] ^ _BLANKS) & _FIRST_BYTES.take(lengths, mode="clip")
     long = np.flatnonzero(lengths > 8)
@@ -60,5 +60,8 @@ def _codes(batch: bytes, starts: Places, ends: Places, rounds: int) -> Places:
     return factorize(keys)[0]
 
 
-def _cut(batch: bytes, starts: Places, ends: Places) -> list[bytes]:
-    return [batch[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+def _cut(batch: bytes, starts: Places, ends: Places) -> bytes:
+    """These tokens, with one space between them."""
+    sizes = ends - starts + 1
+    shifts = (ends + 1 - sizes.cumsum()).repeat(sizes)
+    return np.frombuffer(batch, np.uint8).take(shifts + np.arange(len(shifts)))[:-1].tobytes()

@@ -1,9 +1,8 @@
 """Splitting Chinese, English and mixed text into tokens."""
 
 import warnings
-from collections.abc import Callable
 from functools import cache, lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, filterfalse, pairwise
 from typing import Literal
 
 import regex
@@ -16,11 +15,12 @@ from wordspace.text.sentences import split_sentences as split_sentences
 from wordspace.text.spelling import as_phrase, prepare
 from wordspace.text.spelling import normalize as normalize
 from wordspace.text.word_lists import WordList, dictionary_entries, stop_entries
-from wordspace.text.words import HAN_RUN, any_of, plain_words, spaced_words, split_words
+from wordspace.text.words import HAN_RUN, alphabetic_words, any_of, plain_words, split_words
 
 Unit = Literal["word", "char"]
 
 _NONE = ()
+_MOST_STEMS = 2**17
 _CHARACTER = regex.compile(r"[\p{L}\p{N}]\p{M}*")
 
 
@@ -65,17 +65,18 @@ class Tokenizer:
             )
         tokens = self._split(text)
         if self.stop_words:
-            tokens = [t for t in self._stop_phrases.replace(tokens) if t not in self.stop_words]
+            tokens = self._stop_phrases.replace(tokens)
         if self.stem:
-            stem, kept = _stemmer(self.stem), self._user_words
-            tokens = [token if token in kept else stem(token) for token in tokens]
+            stems = _stems(self.stem, self.stop_words, self._user_words)
+            return list(filter(None, map(stems.__getitem__, tokens)))
+        if self.stop_words:
+            return list(filterfalse(self.stop_words.__contains__, tokens))
         return tokens
 
     def spaced(self, text: str) -> bytes:
-        """The tokens in UTF-8, with one space or more between them."""
-        if self.unit == "char" or self.stop_words or self.stem:
-            return " ".join(self(text)).encode()
-        return spaced_words(prepare(text), self._whole_words, self._chinese_words)
+        """The tokens in UTF-8, with one space or more between them. Most text is never split."""
+        is_plain = not (self.unit == "char" or self.stop_words or self.stem or self._whole_words)
+        return (is_plain and alphabetic_words(text)) or " ".join(self(text)).encode()
 
     def sentences(self, text: str) -> list[str]:
         """As `split_sentences`, but with no cut inside a user word such as "Yahoo! News"."""
@@ -98,6 +99,8 @@ class Tokenizer:
     def _split(self, text: str) -> list[str]:
         if self.unit == "char":
             return _CHARACTER.findall(prepare(text))
+        if not self._whole_words and (words := alphabetic_words(text)):
+            return words.decode().split()
         return split_words(prepare(text), self._whole_words, self._chinese_words)
 
     def _cut_stops(self, entries: tuple[str, ...]) -> tuple[frozenset[str], Runs]:
@@ -139,7 +142,18 @@ def _without_lists(unit: Unit, stem: str | None) -> Tokenizer:
     return Tokenizer(unit, stem=stem)
 
 
-@cache
-def _stemmer(language: str) -> Callable[[str], str]:
-    stem = Stemmer.Stemmer(language, 0).stemWord
-    return lru_cache(maxsize=2**17)(lambda word: stem(word) or word)
+class _Stems(dict[str, str]):
+    """Each token's stem, or "" for a stop word. A token that was seen before costs one look-up."""
+
+    def __init__(self, language: str, stop_words: frozenset[str], kept: frozenset[str]) -> None:
+        self._stem = Stemmer.Stemmer(language, 0).stemWord
+        self._stop_words, self._kept = stop_words, kept
+
+    def __missing__(self, token: str) -> str:
+        if len(self) > _MOST_STEMS:
+            self.clear()
+        stem = token if token in self._kept else self._stem(token) or token
+        return self.setdefault(token, "" if token in self._stop_words else stem)
+
+
+_stems = lru_cache(maxsize=4)(_Stems)  # not in the Tokenizer, which is pickled with its model

@@ -2,7 +2,7 @@
 
 import difflib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from wordspace.support.checks import require_int
 from wordspace.text.runs import Runs
 from wordspace.text.spelling import as_phrase, normalize
+
+Counts = NDArray[np.int64]
 
 
 class UnknownWordError(KeyError):
@@ -29,23 +31,35 @@ class UnknownWordError(KeyError):
         )
 
 
-def frequent_words(counts: Mapping[str, int], min_count: int, max_words: int | None) -> list[str]:
-    """The words that pass both limits, in Unicode order."""
+def frequent_words(
+    words: Sequence[str], counts: Counts, min_count: int, max_words: int | None
+) -> NDArray[np.intp]:
+    """The positions of the words that pass both limits, in the words' Unicode order."""
     require_int(min_count=min_count)
     if max_words is not None:
         require_int(max_words=max_words)
-    if not counts:
+    if not words:
         raise ValueError("The corpus is empty: it has no tokens. Pass documents with words.")
-    kept = sorted(word for word, count in counts.items() if count >= min_count)
-    if not kept:
+    if not (frequent := np.flatnonzero(counts >= min_count).tolist()):
         raise ValueError(
-            f"No word reaches min_count={min_count}: the corpus has {sum(counts.values())} "
-            f"tokens and its commonest word has count {max(counts.values())}. "
+            f"No word reaches min_count={min_count}: the corpus has {counts.sum()} "
+            f"tokens and its commonest word has count {counts.max()}. "
             "Lower min_count or add text."
         )
-    if max_words is None:
-        return kept
-    return sorted(sorted(kept, key=counts.__getitem__, reverse=True)[:max_words])
+    kept = np.fromiter(sorted(frequent, key=words.__getitem__), np.intp, len(frequent))
+    return kept if max_words is None else kept[np.sort(_commonest_first(counts[kept])[:max_words])]
+
+
+def ranked_words(
+    words: Sequence[str], counts: Counts, min_count: int, max_words: int | None
+) -> NDArray[np.intp]:
+    """`frequent_words`, the commonest first. Equal counts go in Unicode order."""
+    kept = frequent_words(words, counts, min_count, max_words)
+    return kept[_commonest_first(counts[kept])]
+
+
+def _commonest_first(counts: Counts) -> NDArray[np.intp]:
+    return np.argsort(-counts, kind="stable")
 
 
 class Vocabulary:
@@ -56,12 +70,13 @@ class Vocabulary:
             raise TypeError("A vocabulary is a list of words in order, such as ['green', 'tea'].")
         self.words = tuple(words)
         self.ids = dict(zip(self.words, range(len(self.words)), strict=True))
-        if strays := [word for word in self.words if not isinstance(word, str)]:
-            raise TypeError(f"Words must be strings; got {strays[0]!r}.")
+        if not all(issubclass(kind, str) for kind in set(map(type, self.words))):
+            stray = next(word for word in self.words if not isinstance(word, str))
+            raise TypeError(f"Words must be strings; got {stray!r}.")
         if len(self.ids) < len(self.words):
             [(word, times)] = Counter(self.words).most_common(1)
             raise ValueError(f"{word!r} is listed {times} times. List each word once.")
-        self.counts: NDArray[np.int64] = np.array(
+        self.counts: Counts = np.array(
             np.zeros(len(self)) if counts is None else counts, dtype=np.int64
         )
         if self.counts.shape != (len(self),):
@@ -72,9 +87,13 @@ class Vocabulary:
         cls, counts: Mapping[str, int], min_count: int = 1, max_words: int | None = None
     ) -> "Vocabulary":
         """The commonest word first. Equal counts go in Unicode order, also at the cut-off."""
-        kept = frequent_words(counts, min_count, max_words)
-        words = sorted(kept, key=counts.__getitem__, reverse=True)
-        return cls(words, [counts[word] for word in words])
+        words, totals = list(counts), np.fromiter(counts.values(), np.int64, len(counts))
+        return cls.chosen(words, totals, ranked_words(words, totals, min_count, max_words))
+
+    @classmethod
+    def chosen(cls, words: Sequence[str], counts: Counts, ids: NDArray[np.intp]) -> "Vocabulary":
+        """The words at these positions, with their counts."""
+        return cls(np.fromiter(words, object, len(words))[ids].tolist(), counts[ids])
 
     def take(self, ids: Iterable[int]) -> "Vocabulary":
         """A vocabulary of just these entries, in this order."""

@@ -5,22 +5,33 @@ Blanking all else and splitting at the blanks is several times as fast as matchi
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import regex
 
 from wordspace.text.chinese import LATIN_WORDS, MIXED_WORDS, UserWords, cutter, reads_as_word
-from wordspace.text.spelling import as_phrase
+from wordspace.text.spelling import as_phrase, prepare
 
 _HAN = "\u4e00-\u9fff々〇〡-〩〻\u3400-\u4dbf\uf900-\ufaff\U00020000-\U0003ffff"
 HAN_RUN = re.compile(f"([{_HAN}]+)")
 _LETTER = rf"[^\W_{_HAN}]"  # or digit
 # Just after a mark that stays inside its word: don't, 3.14, 1,000.
-_INSIDE = rf"(?<={_LETTER}')(?={_LETTER})|(?<=\d\.)(?=\d)|(?<=\d,)(?<!\d{{4}},)(?=\d{{3}}(?!\d))"
+_IN_LETTERS = rf"(?<={_LETTER}')(?={_LETTER})"
+_IN_DECIMAL = r"(?<=\d\.)(?=\d)"
+_IN_THOUSANDS = r"(?<=\d,)(?<!\d{4},)(?=\d{3}(?!\d))"
+_INSIDE = f"{_IN_LETTERS}|{_IN_DECIMAL}|{_IN_THOUSANDS}"
 _EDGE = rf"(?!(?<={_LETTER}){_LETTER}|['.,](?:{_INSIDE})|{_INSIDE})"  # not within a word
 
-_STRAY_MARK = re.compile(rf"['.,](?!{_INSIDE})")
-_BLANK_ASCII = bytes(b if b > 127 or chr(b).isalnum() or b in b"'.," else 32 for b in range(256))
+# A pattern that starts with one fixed character is found ten times as fast as one with a choice.
+_STRAY_APOSTROPHE = re.compile(f"'(?!{_IN_LETTERS})")
+_POINT, _COMMA = re.compile(rf"\.{_IN_DECIMAL}"), re.compile(f",{_IN_THOUSANDS}")
+# Prepared text has no capitals, so P and C can stand for the points and commas that stay.
+_BLANK_ASCII = bytes(
+    b if b > 127 or chr(b).isalnum() or b in b"'" else 32 for b in range(256)
+).translate(bytes.maketrans(b"PC", b".,"))
+_ASCII = bytes(range(128))
+# All but what reads the same beside any neighbour: Latin and Cyrillic letters, punctuation, emoji.
+_NEEDS_CONTEXT = re.compile("[^\x80-§©-®°±´-·º-įı-ɏЀ-ҁḀ-ỿ\u2010-‖‘-\u2029€™\U0001f300-\U0001faff]")
 _OTHER_SYMBOLS = re.compile(rf"[^\0-\x7f{_HAN}\w]+")
 _ACCENTS = regex.compile(rf"(?<={_LETTER})\p{{M}}+")
 _LATIN_BY_HAN = re.compile(rf"[a-z1γ](?:(?=[{_HAN}])|(?<=[{_HAN}].))")
@@ -39,15 +50,31 @@ def split_words(text: str, whole: frozenset[str], chinese: UserWords) -> list[st
     return words + plain_words(text[done:], chinese)
 
 
-def spaced_words(text: str, whole: frozenset[str], chinese: UserWords) -> bytes:
-    """`split_words` in UTF-8, with spaces between. Most text is never split to get there."""
-    if whole or (not text.isascii() and HAN_RUN.search(text)) or _may_have_dictionary_words(text):
-        return " ".join(split_words(text, whole, chinese)).encode()
-    return _blanked(text)
+def alphabetic_words(text: str) -> bytes | None:
+    """The words of a raw text in UTF-8, between spaces; None if it needs `split_words`.
+
+    Most English has only a few characters beyond ASCII, and each is settled once for all texts.
+    """
+    if text.isascii():
+        text = text.lower()
+    else:
+        encoded = text.encode("utf-8", "surrogatepass")
+        others = encoded.translate(None, _ASCII).decode("utf-8", "surrogatepass")
+        if _NEEDS_CONTEXT.search(others):
+            return None
+        text = encoded.lower().decode()
+        for character in set(others):
+            text = text.replace(character, _alone(character))
+    return None if _has_latin_words(text) else _blanked(text)
+
+
+@cache
+def _alone(character: str) -> str:
+    return _OTHER_SYMBOLS.sub(" ", prepare(character))
 
 
 def plain_words(text: str, chinese: UserWords = ()) -> list[str]:
-    text = _blanked(text).decode()
+    text = _blanked(text if text.isascii() else _OTHER_SYMBOLS.sub(_blank, text)).decode()
     if text.isascii() or len(parts := HAN_RUN.split(text)) == 1:
         return text.split()
     runs, words = parts[1::2], parts[0].split()
@@ -74,16 +101,24 @@ def _spellings(words: Iterable[str]) -> str:
     return "|".join(re.sub(r"(?<=[^_])_(?=[^_])", r"(?:\\s+|_)", re.escape(word)) for word in words)
 
 
+def _has_latin_words(text: str) -> bool:
+    return ("+" in text or "#" in text or "&" in text) and any(map(text.__contains__, LATIN_WORDS))
+
+
 def _may_have_dictionary_words(text: str) -> bool:
-    if ("+" in text or "#" in text or "&" in text) and any(word in text for word in LATIN_WORDS):
-        return True
-    return not text.isascii() and bool(HAN_RUN.search(text) and _LATIN_BY_HAN.search(text))
+    return _has_latin_words(text) or (
+        not text.isascii() and bool(HAN_RUN.search(text) and _LATIN_BY_HAN.search(text))
+    )
 
 
 def _blanked(text: str) -> bytes:
-    text = _STRAY_MARK.sub(" ", text.replace(". ", "  ").replace(", ", "  "))  # most, quickly
-    if not text.isascii():
-        text = _OTHER_SYMBOLS.sub(_blank, text)
+    """With a space for each ASCII character that is no part of a word."""
+    if "'" in text:
+        text = _STRAY_APOSTROPHE.sub(" ", text)
+    if "." in text:
+        text = _POINT.sub("P", text)
+    if "," in text:
+        text = _COMMA.sub("C", text)
     return text.encode().translate(_BLANK_ASCII)
 
 
