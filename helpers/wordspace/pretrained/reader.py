@@ -12,13 +12,14 @@ import torch
 from wordspace.datasets.pretrained import MULTILINGUAL_ENCODER, model_folder
 from wordspace.pretrained.bert import Bert
 from wordspace.pretrained.checkpoint import read_recipe
+from wordspace.pretrained.packing import pack_linear_layers
 from wordspace.support.arrays import Floats
 from wordspace.support.progress import progress
 from wordspace.text.corpus import Corpus, Ids, each_document, text_of
 from wordspace.text.files import FilePath
 from wordspace.vectors.geometry import unit_rows
 
-_BATCH_TOKENS = 2048  # enough for fast matrix products, few enough to stay in the cache
+_BATCH_TOKENS = 1024  # enough for fast matrix products, few enough to stay in the cache
 _MOST_PADDING = 0.05
 _OVERLAP = 0.25
 # Outputs alone blur which word was used, and search much worse in Chinese.
@@ -29,6 +30,7 @@ class Reader:
     def __init__(self, model: FilePath) -> None:
         limit, self.lower = read_recipe(model)  # first, so that a refusal downloads no weights
         self.model, self.bert = model, Bert.load(model)
+        pack_linear_layers(self.bert)
         self.start, self.end = self.bert.tokenizer.encode("").ids
         self.room = int(min(limit or math.inf, len(self.bert.positions))) - 2
         self.size, self.dim = self.bert.words.shape
