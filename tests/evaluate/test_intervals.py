@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -95,3 +97,41 @@ def test_an_items_words_decide_its_side():
     assert seen and unseen and not seen & unseen
     with pytest.raises(ValueError, match="An item is"):
         evaluate.development_and_test(["word"])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_redraws_are_those_of_the_plain_bootstrap(seed):
+    rng = np.random.default_rng(seed)
+    n, runs = rng.integers(2, 40), 1 + seed % 3
+    values, ratings = rng.integers(5, size=(runs, n)) / 4, rng.integers(4, size=n) / 2
+    items = np.arange(n) // (1 + seed % 2)
+    groups = items[-1] + 1
+
+    rng, means = np.random.default_rng(0), []
+    for _ in range(20):
+        drawn = rng.integers(runs, size=(100, runs)), rng.integers(groups, size=(100, groups))
+        for rows, chosen in zip(*drawn, strict=True):
+            means.append(values[rows][:, np.nonzero(chosen[:, None] == items)[1]].mean())
+    np.testing.assert_allclose(Outcomes(items.tolist(), values).redrawn, means, 0, 1e-12)
+
+    drawn = np.random.default_rng(0).integers(n, size=(2000, n))
+    ranked = [stats.rankdata(side[drawn], axis=1) for side in (values[0], ratings)]
+    with warnings.catch_warnings(action="ignore"):  # of a redraw that is all ties
+        expected = np.nan_to_num(stats.pearsonr(*ranked, axis=1).statistic)
+    np.testing.assert_allclose(Outcomes(range(n), values[0], ratings).redrawn, expected, 0, 1e-12)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_cosines_taken_together_are_those_taken_one_by_one(seed):
+    rng = np.random.default_rng(seed)
+    words = [f"w{i}" for i in range(30)]
+    vectors = ws.WordVectors(words, rng.normal(size=(30, 2 + seed**3)).round(seed % 2 * 6))
+    pairs = [(*rng.choice(words, 2).tolist(), rng.integers(5)) for _ in range(200)]
+    cosines = [vectors.similarity(a, b) for a, b, _ in pairs]
+    score = evaluate.word_similarity(vectors, pairs)
+    assert score.outcomes.values == pytest.approx(cosines, abs=1e-15)
+    expected = stats.spearmanr(score.outcomes.values, [rating for *_, rating in pairs]).statistic
+    assert score.value == pytest.approx(expected, abs=1e-12)
+    near = [vectors.similarity("w0", word) for word in words]
+    leaning = evaluate.association(vectors, "w0", words[:9], words[9:])
+    assert leaning == pytest.approx(np.mean(near[:9]) - np.mean(near[9:]), abs=1e-12)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -27,11 +28,11 @@ def analogy_answers(
     require_choice(ANALOGY_RULES, rule=rule)
     require_int(top_words=top_words)
     unit, vocabulary = vectors.unit[:top_words], vectors.vocabulary
-    ids = []
+    ids, find = [], cache(vocabulary.find)  # a set asks about the same few words again and again
     for question in questions:
         if isinstance(question, str) or len(question) < 4:
             raise ValueError(f"A question is four words, (a, b, c, d); got {question!r}.")
-        ids.append([vocabulary.find(word) for word in question[:4]])
+        ids.append([find(w) if isinstance(w, str) else vocabulary.find(w) for w in question[:4]])
     known = [n for n, row in enumerate(ids) if all(i is not None and i < len(unit) for i in row)]
     answers: list[str | None] = [None] * len(ids)
     for start in progress("Analogies", range(0, len(known), 256), unit=" batches"):

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.stats import rankdata
+from numpy.typing import NDArray
 
 from wordspace.support.arrays import Floats
+
+Draws = NDArray[np.int64]  # a row for each redraw, which lists the positions that it took
 
 _BATCHES, _BATCH = 20, 100  # 2,000 redraws, a few at a time to bound the memory
 
@@ -33,27 +35,58 @@ class Outcomes:
         """The score on each redraw. One seed serves all, so equal items get equal redraws."""
         rng = np.random.default_rng(0)
         if self.ratings is not None:
-            batches = [_correlations(self.values, self.ratings, rng) for _ in range(_BATCHES)]
-            return np.concatenate(batches)
+            levels = _levels(self.values), _levels(self.ratings)
+            draws = (_draw(len(self.values), rng) for _ in range(_BATCHES))
+            return np.concatenate([_correlations(*levels, drawn) for drawn in draws])
         number = {item: n for n, item in enumerate(dict.fromkeys(self.items))}
         groups = np.array([number[item] for item in self.items])
         sums = np.array([np.bincount(groups, run) for run in np.atleast_2d(self.values)], float)
-        sizes = np.bincount(groups).astype(float)
+        sizes = np.bincount(groups).astype(float) if len(number) < len(groups) else None
         return np.concatenate([_means(sums, sizes, rng) for _ in range(_BATCHES)])
 
 
-def _times_drawn(n: int, rng: np.random.Generator) -> Floats:
-    drawn = rng.integers(n, size=(_BATCH, n))
-    return np.array([np.bincount(row, minlength=n) for row in drawn], dtype=float)
+def spearman(values: Floats, ratings: Floats) -> float:
+    """The correlation of the two sides' ranks, or NaN if a side has no order."""
+    levels = _levels(values), _levels(ratings)
+    if not all(side.any() for side in levels) or np.isnan(ratings).any():
+        return np.nan
+    return float(_correlations(*levels, np.arange(len(values))[None])[0])
 
 
-def _means(sums: Floats, sizes: Floats, rng: np.random.Generator) -> Floats:
-    runs, groups = _times_drawn(len(sums), rng), _times_drawn(len(sizes), rng)
-    return (groups @ sums.T * runs).mean(axis=1) / (groups @ sizes)
+def _draw(n: int, rng: np.random.Generator) -> Draws:
+    return rng.integers(n, size=(_BATCH, n))
 
 
-def _correlations(values: Floats, ratings: Floats, rng: np.random.Generator) -> Floats:
-    drawn = rng.integers(len(values), size=(_BATCH, len(values)))
-    x, y = (rankdata(side[drawn], axis=1) - (len(values) + 1) / 2 for side in (values, ratings))
-    spread = np.sqrt((x * x).sum(axis=1) * (y * y).sum(axis=1))
-    return (x * y).sum(axis=1) / np.where(spread > 0, spread, 1)  # all tied: no correlation
+def _times_drawn(drawn: Draws) -> Floats:
+    """How often each row holds each number."""
+    rows, n = drawn.shape
+    cells = drawn + n * np.arange(rows)[:, None]
+    return np.bincount(cells.ravel(), minlength=rows * n).reshape(rows, n).astype(float)
+
+
+def _means(sums: Floats, sizes: Floats | None, rng: np.random.Generator) -> Floats:
+    """sums: a row a training set and a column a group. sizes: None if each group is one item."""
+    if len(sums) == 1:
+        groups = _draw(sums.shape[1], rng)
+        totals = sums[0].take(groups).sum(axis=1)
+    else:
+        runs, groups = _draw(len(sums), rng), _draw(sums.shape[1], rng)
+        totals = (_times_drawn(groups) @ sums.T * _times_drawn(runs)).mean(axis=1)
+    return totals / (sums.shape[1] if sizes is None else sizes.take(groups).sum(axis=1))
+
+
+def _levels(values: Floats) -> Draws:
+    """For each value, how many different ones are lower."""
+    return np.unique(values, return_inverse=True)[1]
+
+
+def _centred_ranks(levels: Draws) -> Floats:
+    """Each row's ranks less their mean, by counting and not sorting. Ties share a mean rank."""
+    times = _times_drawn(levels)
+    return np.take_along_axis(times.cumsum(axis=1) - (times + levels.shape[1]) / 2, levels, axis=1)
+
+
+def _correlations(first: Draws, second: Draws, drawn: Draws) -> Floats:
+    x, y = _centred_ranks(first[drawn]), _centred_ranks(second[drawn])
+    spread = np.sqrt(np.vecdot(x, x) * np.vecdot(y, y))
+    return np.vecdot(x, y) / np.where(spread > 0, spread, 1)  # all tied: no correlation

@@ -15,7 +15,7 @@ from wordspace import datasets
 from wordspace.counts.bag import BagOfWords
 from wordspace.counts.weights import normalize_rows
 from wordspace.evaluate import contest, report
-from wordspace.evaluate.learning_curve import learning_curve
+from wordspace.evaluate.few_labels import learning_curve
 from wordspace.evaluate.results import Results, Row
 from wordspace.evaluate.score import Score
 from wordspace.evaluate.similarity import word_similarity

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable, Mapping
 
 import numpy as np
-from scipy.stats import spearmanr
 
-from wordspace.evaluate.resampling import Outcomes
+from wordspace.evaluate.resampling import Outcomes, spearman
 from wordspace.evaluate.score import Score
+from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_int
 from wordspace.vectors.word_vectors import WordVectors
 
@@ -16,12 +16,18 @@ def word_similarity(vectors: WordVectors, pairs: Iterable[tuple[str, str, float]
     """Spearman's correlation between cosine and human rating, over the pairs that are known."""
     pairs = list(pairs)
     known = [(a, b, rating) for a, b, rating in pairs if a in vectors and b in vectors]
-    cosines = [vectors.similarity(a, b) for a, b, _ in known]
-    ratings = [float(rating) for _, _, rating in known]
-    can_be_ranked = len(set(cosines)) > 1 and len(set(ratings)) > 1
-    value = spearmanr(cosines, ratings).statistic if can_be_ranked else math.nan
-    outcomes = Outcomes(known, np.array(cosines), np.array(ratings))
-    return Score("Spearman", float(value), len(known), len(pairs), outcomes)
+    rows = [vectors.vocabulary[word] for pair in known for word in pair[:2]]
+    cosines = paired_cosines(vectors.matrix[rows[::2]], vectors.matrix[rows[1::2]])
+    ratings = np.array([float(rating) for _, _, rating in known])
+    outcomes = Outcomes(known, cosines, ratings)
+    return Score("Spearman", spearman(cosines, ratings), len(known), len(pairs), outcomes)
+
+
+def paired_cosines(first: Floats, second: Floats) -> Floats:
+    """`cosine` of each row with its partner, to the last bit, so that ties stay ties."""
+    a, b = first.astype(float), second.astype(float)
+    lengths = np.sqrt(np.vecdot(a, a)) * np.sqrt(np.vecdot(b, b))
+    return np.vecdot(a, b) / np.where(lengths > 0, lengths, 1)
 
 
 def tag_agreement(
