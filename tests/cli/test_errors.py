@@ -112,3 +112,12 @@ def test_a_pipe_gets_utf_8_and_may_close_early(tmp_path):
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 1
+
+
+@pytest.mark.parametrize("command", ["evaluate royal.txt", "plot royal.txt -o map.png"])
+def test_a_question_to_vectors_loads_no_model_library(wordspace, command):
+    started = [sys.executable, "-X", "importtime", "-m", "wordspace", *command.split()]
+    log = subprocess.run(started, capture_output=True, encoding="utf-8", check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "numpy" in loaded
+    assert not loaded & {"sklearn", "scipy.stats", "pandas", "IPython", "numba", "torch"}

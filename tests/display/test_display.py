@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import normalize
 
 import wordspace as ws
 from wordspace import display
@@ -119,3 +121,10 @@ def test_the_neighbour_table():
     vectors = ws.WordVectors(["a", "<b>", "c"], [[1, 0], [1, 1], [0, 1]])
     table = display.neighbour_table({"mine": vectors}, ["a", "c"], top=2)
     assert table.to_dict() == {"mine": {"a": "<b>, c", "c": "<b>, a"}}
+
+
+@pytest.mark.parametrize("shape", [(3, 1), (5, 40), (80, 6)])
+def test_a_map_is_scikit_learns_pca(shape):
+    rows = np.random.default_rng(0).normal(size=shape)
+    expected = PCA(2, svd_solver="full").fit_transform(np.pad(normalize(rows), [(0, 0), (0, 1)]))
+    np.testing.assert_allclose(ws.display.project(rows), expected, 0, 1e-12)

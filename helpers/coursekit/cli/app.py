@@ -1,5 +1,7 @@
 """The commands. Each imports its work only when it runs, so that --help is quick."""
 
+import atexit
+import gc
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -63,4 +65,14 @@ for module in (authoring, grading, slides, text, search, train, vectors):
 
 
 def main() -> None:
-    sys.exit(errors.run(app, sys.argv[1:]))
+    # If it finds this, jsonschema spends a second on grammars for a format that no notebook uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Imports make objects that live to the end. Looking for garbage among them, on the way and
+    # again at exit, would take a third of a short command's time.
+    usual = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
+    try:
+        sys.exit(errors.run(app, sys.argv[1:]))
+    finally:
+        gc.set_threshold(*usual)

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.text import Annotation
-from matplotlib.transforms import Bbox
-from sklearn.decomposition import PCA
-from sklearn.manifold import TSNE
 
 from wordspace.display.style import COLOURS, GREY, as_text, fonts, titled_axes
 from wordspace.support.arrays import Floats
@@ -30,9 +28,18 @@ def project(matrix: Floats, method: str = "pca", perplexity: float = 15, seed: i
     if np.allclose(unit, unit[0]):
         return np.zeros((len(unit), 2))
     if method == "pca":
-        return PCA(2, svd_solver="full").fit_transform(unit)
+        return _principal_components(unit)
+    from sklearn.manifold import TSNE
+
     perplexity = min(perplexity, max(1, (len(unit) - 1) / 3))  # it cannot exceed the neighbours
     return TSNE(2, perplexity=perplexity, method="exact", random_state=seed).fit_transform(unit)
+
+
+def _principal_components(rows: Floats) -> Floats:
+    """scikit-learn's PCA(2), signs included. Importing that would double a command's time."""
+    U, S, Vt = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)
+    signs = np.sign([axis[np.abs(axis).argmax()] for axis in Vt[:2]])
+    return U[:, :2] * S[:2] * signs
 
 
 def word_map(
@@ -80,19 +87,20 @@ def word_map(
 
 def _spread(ax: Axes, notes: list[Annotation], points: Floats) -> None:
     """Move each label to the nearest place where it covers the fewest dots and earlier labels."""
-    ax.get_figure(root=True).draw_without_rendering()  # type: ignore[union-attr]
-    taken = [Bbox([xy - 2, xy + 2]) for xy in ax.transData.transform(points)]
-
-    def place(note: Annotation, offset: tuple[int, int]) -> Bbox:
-        note.set(position=offset, ha="left" if offset[0] > 0 else "right")
-        return note.get_window_extent()
-
-    for note in notes:
-        best = min(_OFFSETS, key=lambda offset: place(note, offset).count_overlaps(taken))
-        taken.append(place(note, best))
-        if abs(best[1]) > 15:  # too far to tell which dot it names
-            dot = ax.transData.transform(note.xy)
-            edge = taken[-1].x0 if best[0] > 0 else taken[-1].x1
-            ends = np.array([dot, (edge, taken[-1].intervaly.mean())])
+    figure: Any = ax.get_figure(root=True)
+    figure.draw_without_rendering()
+    dots = ax.transData.transform(points)
+    taken = np.hstack([dots - 2, dots + 2])  # a box a row: left, bottom, right, top
+    for note, dot in zip(notes, dots, strict=True):
+        box = note.get_window_extent()
+        boxes = box.extents + np.tile(_OFFSETS, 2) * figure.dpi / 72
+        boxes[[x < 0 for x, _ in _OFFSETS], ::2] -= box.width
+        meets = (boxes[:, None, :2] < taken[:, 2:]) & (boxes[:, None, 2:] > taken[:, :2])
+        best = meets.all(axis=2).sum(axis=1).argmin()
+        (x, y), (left, bottom, right, top) = _OFFSETS[best], boxes[best]
+        note.set(position=(x, y), ha="left" if x > 0 else "right")
+        taken = np.vstack([taken, boxes[best]])
+        if abs(y) > 15:  # too far to tell which dot it names
+            ends = np.array([dot, (left if x > 0 else right, (bottom + top) / 2)])
             line = ax.transData.inverted().transform(ends)
             ax.plot(*line.T, color=GREY, linewidth=0.5, scalex=False, scaley=False)

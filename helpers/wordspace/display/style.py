@@ -4,11 +4,8 @@ import io
 from functools import cache
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
-import pandas as pd
 from cycler import cycler
-from IPython.core.getipython import get_ipython
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
@@ -83,6 +80,11 @@ def use_style(lang: str | None = None) -> None:
 
     `lang`, "en" or "zh", also chooses the language of the library's labels and messages.
     """
+    # Here, because `wordspace plot` needs none of them.
+    import matplotlib.pyplot as plt
+    import pandas as pd
+    from IPython.core.getipython import get_ipython
+
     if lang is not None:
         use_language(lang)
     if (shell := get_ipython()) and shell.display_formatter:
@@ -109,6 +111,8 @@ def use_style(lang: str | None = None) -> None:
 def titled_axes(ax: Axes | None, size: tuple[float, float], title: str) -> Axes:
     """The given axes, or those of a new figure of this size in inches."""
     if ax is None:
+        import matplotlib.pyplot as plt
+
         _, ax = plt.subplots(figsize=size, layout="constrained")
     ax.set_title(title, **as_text())
     return ax
