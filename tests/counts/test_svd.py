@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.sparse import diags_array, random_array
 from scipy.stats import entropy, pearsonr
+from sklearn.decomposition import TruncatedSVD
 
 import wordspace as ws
 from wordspace.counts import svd
@@ -127,10 +128,31 @@ def test_repeated_documents_give_the_same_fit_twice():
 
 
 @pytest.mark.parametrize("exact", [True, False])
-@pytest.mark.parametrize("copies", [12, 20, 500])
+@pytest.mark.parametrize("copies", [12, 15, 16, 17, 20, 500])
 def test_no_copy_of_a_singular_value_is_missed_in_a_large_matrix(copies, exact):
     values = np.r_[[3.0] * copies, np.linspace(2.5, 0, 2100 - copies)]
     U, s, Vt = truncated_svd(diags_array(values), 20, exact=exact)
     np.testing.assert_allclose(s, values[:20], rtol=1e-9 if exact else 1e-2)
     for directions in (U.T, Vt):
         np.testing.assert_allclose(directions @ directions.T, np.eye(20), atol=1e-4)
+
+
+@pytest.mark.parametrize("exact", [True, False])
+def test_copies_are_found_between_larger_and_smaller_values(exact):
+    values = np.r_[np.linspace(9, 4, 10), [3.0] * 40, np.linspace(2.9, 0, 2050)]
+    _, s, _ = truncated_svd(diags_array(values), 60, exact=exact)
+    np.testing.assert_allclose(s, values[:60], rtol=1e-9 if exact else 1e-2)
+
+
+def test_a_matrix_with_one_singular_value_fills_every_dimension():
+    U, s, _ = truncated_svd(diags_array(np.ones(2100)), 40, exact=False)
+    np.testing.assert_allclose(s, 1, rtol=1e-4)
+    np.testing.assert_allclose(U.T @ U, np.eye(40), atol=1e-4)
+
+
+def test_the_rough_fit_of_real_text_is_nearly_exact_and_no_worse_than_scikit_learns():
+    rows = ws.TfIdf().fit_transform(ws.datasets.reviews("en").texts[:700])
+    exact = np.sqrt(np.linalg.eigvalsh((rows @ rows.T).toarray())[:-51:-1])
+    _, s, _ = truncated_svd(rows, 50, exact=False)
+    np.testing.assert_allclose(s, exact, rtol=2e-3)
+    assert s @ s >= np.sum(TruncatedSVD(50, random_state=0).fit(rows).singular_values_ ** 2)

@@ -3,15 +3,15 @@
 from typing import Any
 
 import numpy as np
-from scipy.linalg import eigh
 from scipy.sparse import csr_array
 
+from wordspace.counts.lanczos import leading_directions
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_int
 from wordspace.support.memory import require_memory
 
 _DENSE_CELLS = 4_000_000
-_DENSE_SIDE = 1_500
+_DENSE_SIDE = 500
 
 
 def truncated_svd(
@@ -55,11 +55,9 @@ def _tall_svd(M: csr_array, dim: int, seed: int, exact: bool) -> tuple[Floats, F
     """U, s, V, by way of the eigenvectors V of MᵀM, which is the smaller square."""
     size = M.shape[1]
     if size <= max(_DENSE_SIDE, 2 * dim):
-        V = eigh((M.T @ M).toarray(), driver="evd")[1][:, -dim:]
+        V = np.linalg.eigh((M.T @ M).toarray())[1][:, -dim:]
         U = M @ V
     else:
-        from wordspace.counts.lanczos import leading_directions  # loads numba
-
         V, U = leading_directions(M, dim, seed, exact)
     noise, V = 3 * np.sqrt(np.finfo(V.dtype).eps), V.astype(float)
     s = np.sqrt(np.einsum("ij,ij->j", U, U))
