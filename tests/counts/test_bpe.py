@@ -1,6 +1,6 @@
 import pickle
 from collections import Counter
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import pytest
 from hypothesis import given
@@ -10,7 +10,7 @@ from sklearn.exceptions import NotFittedError
 from tokenizers import ByteLevelBPETokenizer
 
 import wordspace as ws
-from wordspace.counts.bpe import PIECE
+from wordspace.counts.bpe import PIECE, _pieces, merge_steps
 from wordspace.datasets.pretrained import GPT2, model_file
 from wordspace.datasets.store import DataError
 
@@ -111,3 +111,31 @@ def test_bad_input_is_explained(bpe):
         ws.BPE().fit([""])
     with pytest.raises(NotFittedError):
         ws.BPE().encode("tea")
+
+
+@given(st.text(st.characters(max_codepoint=127)) | st.text("a1 '\n\x1c\x0bsl."))
+def test_ascii_text_is_cut_by_the_same_rule(text):
+    assert _pieces(text) == PIECE.findall(text)
+
+
+@given(st.lists(st.text("aab 茶", min_size=1, max_size=60), min_size=1, max_size=4))
+def test_the_steps_are_the_merges_applied_one_after_another(texts):
+    bpe, text = ws.BPE(10**6).fit(texts), "".join(texts)
+    pieces = [[bytes([byte]) for byte in piece.encode()] for piece in PIECE.findall(text)]
+    expected = [(None, list(chain(*pieces)))]
+    for rank, (left, right) in enumerate(bpe.merges_):
+        for piece in pieces:
+            for i in range(len(piece)):
+                if piece[i : i + 2] == [left, right]:
+                    piece[i : i + 2] = [left + right]
+        if (tokens := list(chain(*pieces))) != expected[-1][1]:
+            expected.append((rank, tokens))
+    assert list(merge_steps(bpe, text)) == expected
+    assert [bpe.vocabulary_[i] for i in bpe.encode(text)] == expected[-1][1]
+
+
+def test_fitting_again_forgets_the_first_text():
+    bpe = ws.BPE().fit(["ab", "ab"])
+    assert (bpe.merges_, bpe("abcd")) == ([(b"a", b"b")], ["ab", "c", "d"])
+    bpe.fit(["cd", "cd"])
+    assert (bpe.merges_, bpe("abcd")) == ([(b"c", b"d")], ["a", "b", "cd"])

@@ -7,12 +7,13 @@ is one number, `left * PAIR + right`.
 import heapq
 
 import numpy as np
-from numba.typed import List
 from numpy.typing import NDArray
 
 from wordspace.support.compiling import compiled
 
 Numbers = NDArray[np.int64]
+# Each byte's id; where the merges of each left id start; and their right ids, ranks and results.
+Table = tuple[Numbers, Numbers, Numbers, Numbers, Numbers]
 
 PAIR = 1 << 31
 GAP = -1  # stands between pieces, and where a symbol was merged into the one before it
@@ -26,75 +27,97 @@ def learn_merges(symbols: Numbers, weights: Numbers, most: int) -> list[int]:
     weights: at each position, how often that piece occurs.
     """
     before, after = np.arange(len(symbols)) - 1, np.arange(len(symbols)) + 1
-    counts = {GAP: 0}  # numba learns the types from a first entry, here one that is no pair
-    places = {GAP: List([0])}  # where each pair has stood; some entries go stale
-    fresh = [GAP]  # pairs that are not in the queue yet
+    # Each pair gets a row in these lists. Row 0 stands for no pair, and is never merged.
+    row_of, pairs, counts = {GAP: 0}, [GAP], [0]
+    places = [[0]]  # where each pair has stood; some entries go stale
+    row_at = np.zeros(len(symbols), np.int64)  # of the pair that starts at each place
 
-    def count(place: int, sign: int) -> None:
-        """Add or take away the pair that starts at a place."""
+    def count(place: int) -> None:
         left, right = symbols[place], symbols[after[place]]
         if left != GAP and right != GAP:
             pair = left * PAIR + right
-            if pair not in counts:
-                counts[pair], places[pair] = 0, List([place])
-                fresh.append(pair)
-            elif sign > 0:
-                places[pair].append(place)
-            counts[pair] += sign * weights[place]
+            row = row_at[place] = row_of.setdefault(pair, len(pairs))
+            if row == len(pairs):
+                pairs.append(pair)
+                counts.append(0)
+                places.append([place])
+            else:
+                places[row].append(place)
+            counts[row] += weights[place]
 
     for place in range(len(symbols) - 1):
-        count(place, 1)
+        count(place)
     merges: list[int] = []
-    queue = [(0, GAP)]
+    queue, offered = [(0, GAP, 0)][:0], 1  # empty, with a type that numba can see
     while len(merges) < most:
-        while fresh:
-            pair = fresh.pop()
-            heapq.heappush(queue, (-counts[pair], pair))
-        queued, pair = heapq.heappop(queue)
-        if -queued != counts[pair]:  # it has become rarer since it was queued
-            fresh.append(pair)
-            continue
-        if counts[pair] < 2:
+        for row in range(offered, len(pairs)):
+            if counts[row] > 1:  # from now on it can only fall
+                heapq.heappush(queue, (-counts[row], pairs[row], row))
+        offered = len(pairs)
+        if not queue:
             break
-        for place in places.pop(pair):  # from left to right, as they were listed
-            second = after[place]
-            if symbols[place] == pair // PAIR and symbols[second] == pair % PAIR:
+        queued, pair, row = heapq.heappop(queue)
+        if -queued != counts[row]:  # it has become rarer since it was queued
+            if counts[row] > 1:
+                heapq.heappush(queue, (-counts[row], pair, row))
+            continue
+        for place in places[row]:  # from left to right, as they were listed
+            if row_at[place] == row:
+                second = after[place]
                 for broken in (before[place], place, second):
-                    count(broken, -1)
+                    counts[row_at[broken]] -= weights[broken]
+                    row_at[broken] = 0
                 symbols[place], symbols[second] = 256 + len(merges), GAP
                 after[place], before[after[second]] = after[second], place
-                for made in (before[place], place):
-                    count(made, 1)
+                count(before[place])
+                count(place)
         merges.append(pair)
     return merges
 
 
-@compiled
-def apply_merges(symbols: Numbers, pairs: Numbers, ranks: Numbers, results: Numbers) -> Numbers:
-    """Merge one piece, earliest merge first. Sorted `pairs[i]` has `ranks[i]` and `results[i]`."""
-    end = len(symbols)
-    before, after = np.arange(end + 1) - 1, np.arange(end) + 1
-    queue = [(0, 0, 0)][:0]  # empty, with a type that numba can see
+def merge_table(byte_ids: Numbers, merges: Numbers, size: int) -> Table:
+    """merges: a row each, in order, of the ids on the left and the right and of their result."""
+    ranks = np.argsort(merges[:, 0] * PAIR + merges[:, 1], kind="stable")
+    lefts, rights, results = merges[ranks].T
+    starts = np.append(0, np.bincount(lefts, minlength=size).cumsum())
+    return byte_ids, starts, rights.copy(), ranks, results.copy()
 
-    def pair_at(place: int) -> int:
-        if place < 0 or symbols[place] == GAP or after[place] == end:
-            return GAP
-        return symbols[place] * PAIR + symbols[after[place]]
+
+@compiled
+def apply_merges(piece: bytes, table: Table) -> tuple[list[int], list[tuple[int, int]]]:
+    """A piece's ids, and the steps to them: each merge's rank and the byte at which it joins."""
+    byte_ids, starts, rights, ranks, results = table
+    end = len(piece)
+    symbols = [byte_ids[byte] for byte in piece]
+    before, after = np.arange(-1, end), np.arange(1, end + 1)
+    row_at = np.full(end, GAP)  # the table's row for the pair that starts at each place
+    queue, steps = [(0, 0)][:0], [(0, 0)][:0]
 
     def offer(place: int) -> None:
-        pair = pair_at(place)
-        row = int(np.searchsorted(pairs, pair))
-        if row < len(pairs) and pairs[row] == pair:
-            heapq.heappush(queue, (ranks[row], place, row))
+        row_at[place] = GAP
+        if after[place] < end:
+            left, right = symbols[place], symbols[after[place]]
+            row = starts[left] + np.searchsorted(rights[starts[left] : starts[left + 1]], right)
+            if row < starts[left + 1] and rights[row] == right:
+                row_at[place] = row
+                heapq.heappush(queue, (ranks[row], place))
 
     for place in range(end):
         offer(place)
     while queue:
-        _, place, row = heapq.heappop(queue)
-        if pair_at(place) == pairs[row]:
+        rank, place = heapq.heappop(queue)
+        if row_at[place] != GAP and ranks[row_at[place]] == rank:
             second = after[place]
-            symbols[place], symbols[second] = results[row], GAP
+            steps.append((rank, second))
+            symbols[place], symbols[second], row_at[second] = results[row_at[place]], GAP, GAP
             after[place], before[after[second]] = after[second], place
-            offer(before[place])
             offer(place)
-    return symbols[symbols != GAP]
+            if place:
+                offer(before[place])
+    return [symbol for symbol in symbols if symbol != GAP], steps
+
+
+@compiled
+def merged_ids(piece: bytes, table: Table) -> list[int]:
+    """Handing the steps to Python would take longer than the merging."""
+    return apply_merges(piece, table)[0]

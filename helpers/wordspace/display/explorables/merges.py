@@ -1,12 +1,9 @@
 """A text on its way from bytes to tokens, one merge at a time."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import pairwise
 from typing import Any
 
-from sklearn.utils.validation import check_is_fitted
-
-from wordspace.counts.bpe import BPE, PIECE, spelling
+from wordspace.counts.bpe import BPE, merge_steps, spelling
 from wordspace.display.explorables.page import Explorable, explorable
 from wordspace.language import tr
 
@@ -21,11 +18,7 @@ def merges(tokenizers: Mapping[str, BPE], texts: Iterable[str], *, title: str = 
     for text in texts:
         if not 0 < (size := len(text.encode())) <= _MOST_BYTES:
             raise ValueError(f"A text needs 1 to {_MOST_BYTES} bytes; {text[:20]!r} has {size}.")
-    stages = []
-    for tokenizer in tokenizers.values():
-        check_is_fitted(tokenizer)
-        ranks = {pair: rank for rank, pair in enumerate(tokenizer.merges_, 1)}
-        stages.append([list(_stages(text, ranks)) for text in texts])
+    stages = [[list(_stages(bpe, text)) for text in texts] for bpe in tokenizers.values()]
     return explorable(
         "merges",
         {"names": list(tokenizers), "texts": texts, "stages": stages},
@@ -34,18 +27,11 @@ def merges(tokenizers: Mapping[str, BPE], texts: Iterable[str], *, title: str = 
     )
 
 
-def _stages(text: str, ranks: Mapping[tuple[bytes, bytes], int]) -> Iterator[dict[str, Any]]:
+def _stages(tokenizer: BPE, text: str) -> Iterator[dict[str, Any]]:
     """The tokens at the start and after each merge, with its rank and what it joined."""
-    pieces = [[bytes([byte]) for byte in piece.encode()] for piece in PIECE.findall(text)]
-    yield {"tokens": [spelling(token) for piece in pieces for token in piece]}
-    while found := [pair for piece in pieces for pair in pairwise(piece) if pair in ranks]:
-        left, right = min(found, key=ranks.__getitem__)
-        for piece in pieces:
-            for i in range(len(piece)):
-                if piece[i : i + 2] == [left, right]:
-                    piece[i : i + 2] = [left + right]
-        yield {
-            "tokens": [spelling(token) for piece in pieces for token in piece],
-            "rank": ranks[left, right],
-            "joined": [spelling(left), spelling(right), spelling(left + right)],
-        }
+    for rank, tokens in merge_steps(tokenizer, text):
+        stage: dict[str, Any] = {"tokens": list(map(spelling, tokens))}
+        if rank is not None:
+            left, right = tokenizer.merges_[rank]
+            stage |= {"rank": rank + 1, "joined": list(map(spelling, (left, right, left + right)))}
+        yield stage
