@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wordspace as ws
-from wordspace.counts import duplicates
+from wordspace.counts import duplicates, search
 from wordspace.vectors.geometry import best_first
 
 DOCUMENTS = ["green tea", "hot tea", "hot strong coffee", "绿茶好喝", "green tea"]
@@ -58,6 +58,23 @@ def test_many_queries(model):
 
 
 @pytest.mark.parametrize("model", MODELS, ids=repr)
+@pytest.mark.parametrize("top", [1, 10, 200, 201])
+def test_queries_in_batches_equal_queries_one_by_one(model, top, zipf, monkeypatch):
+    monkeypatch.setattr(search, "_AT_ONCE", 30)
+    queries = [" ".join(tokens) + " milk" for tokens in zipf[:65]]
+    found = model.fit(zipf).search_many([["W1", "w1"], *queries], top)
+    assert found == [model.search(query, top) for query in ["w1 w1", *queries]]
+    assert found == [model.search(query, 400)[:top] for query in ["w1 w1", *queries]]
+
+
+@pytest.mark.parametrize("size", [1, 10, 400])
+def test_similarity_equals_the_dense_product(zipf, size):
+    model = ws.TfIdf().fit(zipf)
+    rows = model.transform(zipf[:size]).toarray()
+    np.testing.assert_allclose(model.similarity(zipf[:size]), rows @ rows.T, atol=1e-14)
+
+
+@pytest.mark.parametrize("model", MODELS, ids=repr)
 def test_a_list_of_queries_is_never_taken_for_one_in_silence(model):
     model.fit(DOCUMENTS)
     with pytest.raises(ValueError, match="search_many"):
@@ -68,7 +85,7 @@ def test_a_list_of_queries_is_never_taken_for_one_in_silence(model):
         model.search(["绿茶好喝", "咖啡很苦"])
 
 
-@pytest.mark.parametrize("threshold", [0.3, 0.8, 1])
+@pytest.mark.parametrize("threshold", [0.05, 0.3, 0.6, 0.8, 1])
 def test_near_duplicates_equal_a_comparison_of_every_pair(zipf, threshold, monkeypatch):
     monkeypatch.setattr(duplicates, "_CELLS_AT_ONCE", 20_000)
     model = ws.TfIdf().fit(zipf)

@@ -75,6 +75,9 @@ class BM25(Searchable):
     def _best(self, counts: Row, top: int) -> Hits:
         return self._indexed().best(*counts, top)
 
+    def _best_of_each(self, counts: csr_array, top: int) -> list[Hits]:
+        return self._indexed().best_of_each(counts, top)
+
     def _indexed(self) -> "InvertedIndex":
         if self._index is None:  # a step of a pipeline needs neither the index nor numba
             from wordspace.counts.index import InvertedIndex

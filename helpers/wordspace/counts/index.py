@@ -1,17 +1,19 @@
 """An inverted index: for each word, the documents that hold it and its weight in each."""
 
-from heapq import heappush, heapreplace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from wordspace.counts.search import Hits, matches
 from wordspace.support.arrays import Floats
 from wordspace.support.compiling import compiled
 from wordspace.text.corpus import Ids
 
 Postings = tuple[NDArray[np.uint64], NDArray[np.uint32], Floats, Ids, Floats]
 _RUN = 64  # scores that are passed over at once if none is good enough
+_MOST_IN_ORDER = 200  # for more hits, one sort is quicker than keeping them in order
 
 
 @compiled
@@ -31,26 +33,32 @@ def _scores(postings: Postings, size: int, words: Ids, values: Floats) -> Floats
 
 
 @compiled
-def _best(
-    postings: Postings, size: int, words: Ids, values: Floats, top: int
-) -> list[tuple[int, float]]:
+def _best(postings: Postings, size: int, words: Ids, values: Floats, top: int) -> Hits:
     scores = _scores(postings, size, words, values)
-    heap = [(0.0, 0) for _ in range(0)]  # (score, -document), the worst first
-    to_beat = 0.0
+    documents, best = np.empty(top, np.int64), np.zeros(top)  # the best first
     for first in range(0, size, _RUN):
-        run, better = scores[first : first + _RUN], 0
+        run, to_beat, any_better = scores[first : first + _RUN], best[-1], False
         for i in range(len(run)):
-            better += run[i] > to_beat
-        for i in range(len(run) if better else 0):
+            any_better |= run[i] > to_beat
+        for i in range(len(run) if any_better else 0):
             if run[i] > to_beat:
-                if len(heap) < top:
-                    heappush(heap, (run[i], -first - i))
-                else:
-                    heapreplace(heap, (run[i], -first - i))
-                if len(heap) == top:
-                    to_beat = heap[0][0]
-    heap.sort()
-    return [(-negated, score) for score, negated in heap[::-1]]
+                place = top - 1
+                while place and best[place - 1] < run[i]:
+                    documents[place], best[place] = documents[place - 1], best[place - 1]
+                    place -= 1
+                documents[place], best[place] = first + i, run[i]
+                to_beat = best[-1]
+    return [(documents[place], best[place]) for place in range(top) if best[place]]
+
+
+@compiled
+def _best_of_each(
+    postings: Postings, size: int, starts: Ids, words: Ids, values: Floats, top: int
+) -> list[Hits]:
+    return [
+        _best(postings, size, words[start:end], values[start:end], top)
+        for start, end in zip(starts[:-1], starts[1:])  # noqa: B905, RUF007 (numba has neither)
+    ]
 
 
 class InvertedIndex:
@@ -69,6 +77,15 @@ class InvertedIndex:
     def scores(self, words: Ids, values: Floats) -> Floats:
         return _scores(self._postings, self._size, words, values)
 
-    def best(self, words: Ids, values: Floats, top: int) -> list[tuple[int, float]]:
+    def best(self, words: Ids, values: Floats, top: int) -> Hits:
         """The highest products above 0, as (row, product). Ties go to the earlier row."""
-        return _best(self._postings, self._size, words, values, min(int(top), self._size))
+        if top > _MOST_IN_ORDER:
+            return matches(self.scores(words, values), top)
+        return _best(self._postings, self._size, words, values, int(top))
+
+    def best_of_each(self, queries: csr_array, top: int) -> list[Hits]:
+        """`best` for each row."""
+        starts, words, values = queries.indptr, queries.indices, queries.data.astype(float)
+        if top > _MOST_IN_ORDER:
+            return [self.best(words[a:b], values[a:b], top) for a, b in pairwise(starts)]
+        return _best_of_each(self._postings, self._size, starts, words, values, int(top))

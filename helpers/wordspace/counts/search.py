@@ -4,8 +4,10 @@ import reprlib
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable
+from itertools import islice, pairwise
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from wordspace.counts.bag import BagOfWords, DocumentModel, Row
 from wordspace.support.arrays import Floats
@@ -14,6 +16,8 @@ from wordspace.text.corpus import Corpus, Document, Splitter, each_document, tok
 from wordspace.vectors.geometry import best_first
 
 Hits = list[tuple[int, float]]
+_AT_ONCE = 500  # queries; compiled code cannot be interrupted
+_FEW = 20  # queries; for fewer, making a matrix of them costs more than it saves
 _ADVICE = "search takes one query: a string, or a list of its tokens. For several, use search_many."
 
 
@@ -45,6 +49,12 @@ class Searchable(DocumentModel, ABC):
     def _best(self, counts: Row, top: int) -> Hits:
         """The best documents for a query's counts."""
 
+    def _best_of_each(self, counts: csr_array, top: int) -> list[Hits]:
+        """`_best` for each row."""
+        columns, values = counts.indices, counts.data.astype(float)
+        rows = pairwise(counts.indptr.tolist())
+        return [self._best((columns[a:b], values[a:b]), top) for a, b in rows]
+
     def search(self, query: Document, top: int = 10) -> Hits:
         """The best fitted documents as (position, score), without those that do not match at all.
 
@@ -64,4 +74,7 @@ class Searchable(DocumentModel, ABC):
         """`search` for each of several queries."""
         require_int(top=top)
         self._require_fitted()
-        return [self._best(self.counter_.count_query(q), top) for q in each_document(queries)]
+        waiting, found = each_document(queries), []
+        while len(some := list(islice(waiting, _AT_ONCE))) >= _FEW:
+            found += self._best_of_each(self.counter_.count_queries(some), top)
+        return found + [self._best(self.counter_.count_query(query), top) for query in some]

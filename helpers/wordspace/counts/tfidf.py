@@ -16,6 +16,7 @@ from wordspace.counts.weights import (
     TF,
     document_frequency,
     normalize_rows,
+    only_cells,
     per_cell,
     row_totals,
     with_cells,
@@ -119,9 +120,7 @@ class TfIdf(Searchable):
         rows = normalize_rows(self.transform(corpus))
         size = rows.shape[0]
         require_memory(20 * size**2, f"Every pair of {size:,} documents", "Use near_duplicates.")
-        is_common = document_frequency(rows) > size / 16  # such columns multiply faster when dense
-        common, rare = rows[:, is_common].toarray(), rows[:, ~is_common]
-        return common @ common.T + safe_sparse_dot(rare, rare.T, dense_output=True)
+        return _every_product(rows)
 
     def near_duplicates(self, threshold: float = 0.8) -> list[tuple[int, int, float]]:
         """The fitted documents that have a cosine of `threshold` or more with an earlier one.
@@ -148,6 +147,21 @@ class TfIdf(Searchable):
 
     def _weigh(self, counts: csr_array, norm: str | None) -> csr_array:
         return normalize_rows(tf_idf(counts, self.idf_, self.tf), norm)
+
+
+def _every_product(rows: csr_array) -> Floats:
+    """rows @ rows.T. The common columns multiply faster when dense."""
+    size = rows.shape[0]
+    common = np.flatnonzero(document_frequency(rows) > size / 16)
+    place = np.full(rows.shape[1], len(common))  # the others all fall in one spare column
+    place[common] = np.arange(len(common))
+    dense, columns = np.zeros((size, len(common) + 1)), place.take(rows.indices)
+    dense[per_cell(np.arange(size), rows), columns] = rows.data
+    products = dense[:, :-1] @ dense[:, :-1].T
+    if (is_rare := columns == len(common)).any():
+        rare = only_cells(rows, is_rare)
+        products += safe_sparse_dot(rare, rare.T, dense_output=True)
+    return products
 
 
 def _weigh_row(counts: Floats, idf: Floats, tf: str, norm: str | None) -> Floats:

@@ -1,6 +1,7 @@
 """The named variants of term frequency and inverse document frequency."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from wordspace.support.arrays import Floats
@@ -72,6 +73,13 @@ def row_totals(values: Floats, matrix: csr_array) -> Floats:
 def with_cells(matrix: csr_array, values: Floats) -> csr_array:
     """A new matrix with other values in the same stored cells."""
     return csr_array((values, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)
+
+
+def only_cells(matrix: csr_array, is_kept: NDArray[np.bool_]) -> csr_array:
+    """A new matrix with some of the stored cells."""
+    kept = np.flatnonzero(is_kept)
+    starts = kept.searchsorted(matrix.indptr).astype(matrix.indptr.dtype)
+    return csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
 
 
 def normalize_rows(matrix: csr_array, norm: str | None = "l2") -> csr_array:

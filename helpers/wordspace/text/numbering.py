@@ -10,7 +10,7 @@ Places = NDArray[np.intp]
 END = "\n"  # the token after each document; a Tokenizer gives no token that holds whitespace
 
 _BATCH = 2**22  # bytes
-_FEW = 2**16  # bytes; below this, a string for each token is quicker
+_FEW = 2**15  # bytes; below this, a string for each token is quicker
 _SEPARATOR = f" {END} ".encode()
 _BLANKS = np.uint64(int.from_bytes(b" " * 8))
 _FIRST_BYTES = np.array([256**n - 1 for n in range(9)], dtype=np.uint64)
@@ -57,7 +57,7 @@ def _codes(batch: bytes, starts: Places, ends: Places, rounds: int) -> Places:
     long = np.flatnonzero(lengths > 8)
     heads, tails = factorize(keys[long])[0], _codes(batch, starts[long] + 8, ends[long], rounds - 1)
     keys[long] = (heads * len(long) + tails) << 8
-    return factorize(keys)[0]
+    return factorize(keys, size_hint=len(keys) // 16)[0]  # words repeat; a small table is quick
 
 
 def _cut(batch: bytes, starts: Places, ends: Places) -> bytes:
