@@ -17,16 +17,15 @@ WORDS: dict[str, Any] = {"unit": "words", "small": 5_000, "large": 200_000}
 def both(size: int) -> tuple[ws.WordVectors, KeyedVectors]:
     ours, peer = inputs.vectors(size), KeyedVectors(100)
     peer.add_vectors(ours.words, ours.matrix)
-    ours.most_similar("film"), peer.most_similar("film")  # each side measures its rows once
+    for word in ours.words[-60:]:  # the first queries prepare a table, and have their own row
+        ours.most_similar(word), peer.most_similar(word)
     return ours, peer
 
 
-@row("most_similar, 50 queries after 60", "gensim", **WORDS)
+@row("most_similar, 50 queries", "gensim", **WORDS)
 def most_similar(size: int) -> Job:
     ours, peer = both(size)
     words = ours.words[:50]
-    for word in ours.words[50:110]:  # a large table speeds up once it has been asked this often
-        ours.most_similar(word)
     return Job(
         lambda: [ours.most_similar(word) for word in words],
         lambda: [peer.most_similar(word) for word in words],
@@ -39,11 +38,11 @@ def first_queries(size: int) -> Job:
     words = ours.words[:10]
 
     def afresh() -> Any:
-        vectors = ws.WordVectors(ours.vocabulary, ours.matrix)
+        vectors = ws.WordVectors.adopt(ours.vocabulary, ours.matrix)  # as `load` and `fit` do
         return [vectors.most_similar(word) for word in words]
 
     def peer_afresh() -> Any:
-        peer.vectors, peer.norms = peer.vectors.copy(), None
+        peer.norms = None
         return [peer.most_similar(word) for word in words]
 
     return Job(afresh, peer_afresh)

@@ -11,8 +11,12 @@ def cos_add(a: Floats, b: Floats, c: Floats, words: Floats) -> Floats:
 
 def cos_mul(a: Floats, b: Floats, c: Floats, words: Floats) -> Floats:
     """3CosMul: cos(d, b) cos(d, c) / (cos(d, a) + ε) (Levy and Goldberg 2014)."""
-    near_a, near_b, near_c = ((1 + x @ words.T) / 2 for x in (a, b, c))  # cosines moved to [0, 1]
-    return near_b * near_c / (near_a + 0.001)
+    return multiplied(a @ words.T, b @ words.T, c @ words.T)
+
+
+def multiplied(cos_a: Floats, cos_b: Floats, cos_c: Floats) -> Floats:
+    """With each cosine moved to [0, 1] as (1 + cos) / 2, and ε = 0.001. The halves are gathered."""
+    return (1 + cos_b) * (1 + cos_c) / (2 * cos_a + 2.004)
 
 
 ANALOGY_RULES = {"add": cos_add, "mul": cos_mul}

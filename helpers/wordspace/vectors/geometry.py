@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import issparse
 
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_int
@@ -13,14 +12,24 @@ from wordspace.support.checks import require_int
 
 def as_vector(values: Any) -> Floats:
     """A list, an array or one row of a sparse matrix, as a flat array."""
-    return np.ravel(values.toarray() if issparse(values) else values).astype(float)
+    return np.array(values.toarray() if hasattr(values, "toarray") else values, float).ravel()
 
 
 def cosine(a: ArrayLike, b: ArrayLike) -> float:
     """a·b / (‖a‖ ‖b‖). A zero vector has no direction, and we give it cosine 0."""
     a, b = as_vector(a), as_vector(b)
-    lengths = math.sqrt(a @ a) * math.sqrt(b @ b)
-    return float(a @ b / lengths) if lengths else 0.0
+    lengths = math.sqrt(a.dot(a)) * math.sqrt(b.dot(b))
+    return float(a.dot(b)) / lengths if lengths else 0.0
+
+
+def row_lengths(matrix: Floats) -> Floats:
+    """With no copy of the matrix, and right even where a square is beyond float32's range."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
+    [extreme] = ((lengths < 1e-15) | (lengths > 1e15)).nonzero()
+    if len(extreme):
+        exact = np.linalg.norm(matrix[extreme].astype(float), axis=1)
+        lengths[extreme] = np.where(exact > np.finfo(lengths.dtype).max, np.inf, exact)
+    return lengths
 
 
 def unit_rows(matrix: Floats) -> Floats:
@@ -35,5 +44,5 @@ def best_first(scores: Floats, top: int) -> list[int]:
     # The top-th best of a sample is no better than the top-th best of all, and is found sooner.
     sample = scores[:: max(math.isqrt(len(scores) // top) // 4, 1)]
     cut = np.partition(sample, -top)[-top] if top < len(sample) else -np.inf
-    candidates = np.flatnonzero(scores >= cut if cut > -np.inf else scores > cut)
-    return candidates[np.argsort(-scores[candidates], kind="stable")[:top]].tolist()
+    [candidates] = (scores >= cut if cut > -np.inf else scores > cut).nonzero()
+    return candidates[(-scores[candidates]).argsort(kind="stable")[:top]].tolist()

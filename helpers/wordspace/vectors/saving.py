@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
+
+import numpy as np
 
 from wordspace.support.arrays import Floats
 from wordspace.support.escapes import printable, spreadsheet_text
@@ -13,6 +16,7 @@ from wordspace.vectors.reading import LONGEST_ROW, MOST_DIMENSIONS
 
 # Readers split at ASCII whitespace, and UTF-8 has no code for half a surrogate pair.
 _STORABLE = re.compile(r"[^ \t\n\r\v\f\ud800-\udfff]+")
+_BATCH = 200  # rows in one write
 
 
 def require_storable(dim: int) -> None:
@@ -29,13 +33,18 @@ def write_vectors(path: Path, words: Sequence[str], matrix: Floats) -> None:
                 "of whole characters with no space. Spell a phrase as new_york, or leave it out."
             )
     if format_of(path) == ".bin":
-        rows: Iterator[bytes] = (row.astype("<f4").tobytes() for row in matrix)
+        as_bytes = np.ascontiguousarray(matrix, "<f4").view(f"V{4 * matrix.shape[1]}").ravel()
+        rows: Iterator[bytes] = chain.from_iterable(
+            as_bytes[first : first + _BATCH].tolist() for first in range(0, len(words), _BATCH)
+        )
     else:
         rows = _as_text(matrix, " ")
     with replacing(path) as raw, compressing(path, raw) as file:
         file.write(b"%d %d\n" % matrix.shape)
-        for word, row in zip(progress("Saving", words, unit=" words"), rows, strict=True):
-            file.write(b"%b %b\n" % (word.encode("utf-8"), row))
+        spelt = map(str.encode, progress("Saving", words, unit=" words"))
+        lines = map(b" ".join, zip(spelt, rows, strict=True))
+        while batch := list(islice(lines, _BATCH)):
+            file.write(b"\n".join([*batch, b""]))
 
 
 def write_projector(folder: Path, words: Sequence[str], matrix: Floats) -> None:

@@ -15,9 +15,8 @@ from wordspace.text.corpus import Corpus, Splitter
 from wordspace.text.files import FilePath
 from wordspace.text.vocabulary import Vocabulary
 from wordspace.vectors.analogy import ANALOGY_RULES
-from wordspace.vectors.averaging import average
-from wordspace.vectors.geometry import best_first, cosine, unit_rows
-from wordspace.vectors.nearest import Nearest
+from wordspace.vectors.geometry import cosine, row_lengths, unit_rows
+from wordspace.vectors.nearest import Nearest, Ranked
 from wordspace.vectors.reading import read_vectors
 from wordspace.vectors.saving import write_projector, write_vectors
 
@@ -26,6 +25,8 @@ if TYPE_CHECKING:
 
 Ranking = list[tuple[str, float]]
 Term = str | ArrayLike
+
+_NO_NEIGHBOURS = "is zero, so it has no neighbours. Try another word."
 
 
 class WordVectors:
@@ -39,8 +40,9 @@ class WordVectors:
                 f"The matrix needs one row for each of the {len(self)} words, and at least one "
                 f"value; its shape is {self._matrix.shape}."
             )
-        finite = np.isfinite(self._matrix).all(axis=1)
-        if not finite.all():
+        if np.isfinite(self._lengths).all():
+            return
+        if not (finite := np.isfinite(self._matrix).all(axis=1)).all():
             word = self.words[finite.argmin()]
             raise ValueError(f"The vector of {word!r} holds NaN or infinity. Mend or remove it.")
 
@@ -108,19 +110,24 @@ class WordVectors:
 
         positive, negative: words or vectors to add and to subtract, each scaled to length 1.
         """
-        terms = [(1, query)] if query is not None else []
-        for sign, given in ((1, positive), (-1, negative)):
-            terms += [(sign, term) for term in ([given] if isinstance(given, str) else given)]
+        terms = [(np.add, query)] if query is not None else []
+        for combine, given in ((np.add, positive), (np.subtract, negative)):
+            terms += [(combine, term) for term in ([given] if isinstance(given, str) else given)]
         if not terms:
             raise TypeError("Give a word or a vector, or lists of them as positive= and negative=.")
-        direction: Any = sum(sign * self._direction(term) for sign, term in terms)
-        if (length := math.sqrt(direction @ direction)) < 1e-6:
+        direction, inputs = np.zeros(self._matrix.shape[1], np.float32), []
+        for combine, term in terms:
+            if isinstance(term, str):
+                inputs.append(row := self._vocabulary[term])
+                if not self._lengths[row]:
+                    raise ValueError(f"The vector of {term!r} {_NO_NEIGHBOURS}")
+            unit = self._unit_row(row) if isinstance(term, str) else self._unit_query(term)
+            combine(direction, unit, out=direction)
+        if (length := math.sqrt(direction.dot(direction))) < 1e-6:
             raise ValueError(
                 "positive and negative cancel out, so there is no direction to follow."
             )
-        inputs = [self._vocabulary[term] for _, term in terms if isinstance(term, str)]
-        nearest = self._nearest(direction / length, top, inputs)
-        return [(self._vocabulary.words[row], cosine) for row, cosine in nearest]
+        return self._named(self._nearest.by_cosine(direction / length, top, inputs))
 
     def analogy(
         self,
@@ -134,10 +141,12 @@ class WordVectors:
         """The best answers to a : b :: c : ?, by 3CosAdd or 3CosMul."""
         require_choice(ANALOGY_RULES, rule=rule)
         inputs = [self._vocabulary[word] for word in (a, b, c)]
-        unit_a, unit_b, unit_c = self.unit[inputs]
-        scores = ANALOGY_RULES[rule](unit_a, unit_b, unit_c, self.unit)
-        scores[inputs if exclude_inputs else []] = -np.inf
-        return [(self._vocabulary.words[i], float(scores[i])) for i in best_first(scores, top)]
+        units, excluded = list(map(self._unit_row, inputs)), inputs if exclude_inputs else []
+        if rule == "mul":
+            return self._named(self._nearest.by_product(units, top, excluded))
+        direction = units[1] - units[0] + units[2]
+        direction /= math.sqrt(direction.dot(direction)) or 1
+        return self._named(self._nearest.by_cosine(direction, top, excluded))
 
     def subset(self, words: Iterable[str]) -> "WordVectors":
         """The vectors of just these words, in this order."""
@@ -146,14 +155,27 @@ class WordVectors:
 
     def average(self, corpus: Corpus, tokenizer: Splitter | None = None) -> Floats:
         """A row a document: the mean vector of its known words, or zeros if it has none."""
+        from wordspace.vectors.averaging import average  # loads SciPy
+
         return average(corpus, tokenizer, self._vocabulary, self._matrix)
 
     @cached_property
     def _nearest(self) -> Nearest:
-        return Nearest(self.unit)
+        return Nearest(self._matrix, self._lengths)
 
-    def _direction(self, term: Term) -> Any:
-        vector = self[term] if isinstance(term, str) else np.asarray(term)
+    @cached_property
+    def _lengths(self) -> Floats:
+        return row_lengths(self._matrix)
+
+    def _named(self, ranked: Ranked) -> Ranking:
+        words = self._vocabulary.words
+        return [(words[row], score) for row, score in ranked]
+
+    def _unit_row(self, row: int) -> Floats:
+        return self._matrix[row] / (self._lengths[row] or 1)
+
+    def _unit_query(self, term: ArrayLike) -> Floats:
+        vector = np.asarray(term)
         is_numbers = vector.shape == self._matrix.shape[1:] and vector.dtype.kind in "biuf"
         if not is_numbers or not math.isfinite(length := math.hypot(*vector.tolist())):
             raise ValueError(
@@ -161,8 +183,7 @@ class WordVectors:
                 "For several words, pass positive=[...]."
             )
         if not length:
-            name = f"The vector of {term!r}" if isinstance(term, str) else "The query"
-            raise ValueError(f"{name} is zero, so it has no neighbours. Try another word.")
+            raise ValueError(f"The query {_NO_NEIGHBOURS}")
         return (vector / length).astype(np.float32)
 
     def __getitem__(self, word: str) -> Floats:
