@@ -101,6 +101,12 @@ def unseen_words(size: int) -> Job:
     return Job(lambda: ours.vectors_for(words), lambda: peer.wv[words])
 
 
+@row("FastText.vector", "gensim", small="an unseen word")
+def unseen_word(_: str) -> Job:
+    ours, peer = small_fasttexts()
+    return Job(lambda: ours.vector("govermnent"), lambda: peer.wv["govermnent"])
+
+
 @row("GloVe.fit", unit="tokens", **TOKENS)
 def glove(tokens: int) -> Job:
     path = inputs.corpus_file(tokens)

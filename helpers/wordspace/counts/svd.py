@@ -46,9 +46,12 @@ def truncated_svd(
     else:
         V, s, U = _tall_svd(M.T.tocsr(), dim, seed, exact)
         Vt = V.T
-    # Rounding stops noise in the last digits from choosing between entries of equal size.
-    signs = np.where(U[np.abs(U).round(8).argmax(axis=0), np.arange(dim)] < 0, -1, 1)
-    return np.multiply(U, signs, order="C"), s, Vt * signs[:, None]
+    U = np.ascontiguousarray(U)
+    # Noise in the last digits must not choose between entries of equal size: the first one counts.
+    size = np.maximum(U.max(axis=0), -U.min(axis=0)) - 1e-8
+    largest = ((size <= U) | (-size >= U)).argmax(axis=0)
+    U *= (signs := np.where(U[largest, np.arange(dim)] < 0, -1.0, 1.0))
+    return U, s, Vt * signs[:, None]
 
 
 def _tall_svd(M: csr_array, dim: int, seed: int, exact: bool) -> tuple[Floats, Floats, Floats]:

@@ -1,7 +1,9 @@
 """fastText: skip-gram in which a word is the sum of its pieces (Bojanowski et al. 2017)."""
 
+import re
 import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,16 +19,22 @@ from wordspace.text.vocabulary import Vocabulary
 from wordspace.vectors.word_vectors import WordVectors
 
 _LONGEST_WORD = 100  # characters that are cut into n-grams; past that it is a link or a blob
+_CHINESE = re.compile("[\u3400-\u9fff]")
 
 
 def character_ngrams(word: str, ngram_range: tuple[int, int] | Auto = "auto") -> list[str]:
     """The runs of characters in <word>, shortest first. A bracket alone is not one."""
     if ngram_range == "auto":  # a Chinese character means about as much as an English stem
-        ngram_range = (1, 2) if any("\u3400" <= c <= "\u9fff" for c in word) else (3, 6)
+        ngram_range = (1, 2) if _CHINESE.search(word) else (3, 6)
     marked = f"<{word[:_LONGEST_WORD]}>"
-    lengths = range(ngram_range[0], min(ngram_range[1], len(marked)) + 1)
-    ngrams = (marked[i : i + n] for n in lengths for i in range(len(marked) - n + 1))
-    return [ngram for ngram in ngrams if ngram not in ("<", ">")]
+    ngrams = [marked[span] for span in _spans(len(marked), *ngram_range)]
+    return [ngram for ngram in ngrams if ngram not in ("<", ">")] if ngram_range[0] < 2 else ngrams
+
+
+@lru_cache(256)
+def _spans(length: int, shortest: int, longest: int) -> list[slice]:
+    lengths = range(shortest, min(longest, length) + 1)
+    return [slice(i, i + n) for n in lengths for i in range(length - n + 1)]
 
 
 class FastText(Word2Vec):
@@ -76,26 +84,31 @@ class FastText(Word2Vec):
 
     def vector(self, word: str) -> Floats:
         """The vector of any word. It is zero if training saw none of the word's n-grams."""
-        return self.vectors_for([word]).matrix[0]
+        self._require_fitted()
+        if word in self.vectors_:
+            return self.vectors_[word]
+        if not isinstance(word, str):
+            raise TypeError(f"Words must be strings; got {word!r}.")
+        buckets = np.array(self._hash(normalize(word)), np.int64)
+        if not len(buckets) or not len(self.buckets_):
+            return np.zeros(self.ngram_matrix_.shape[1], np.float32)
+        rows = self.buckets_.searchsorted(buckets)
+        is_seen = self.buckets_.take(rows, mode="clip") == buckets
+        return is_seen.dot(self.ngram_matrix_.take(rows, 0, mode="clip")) / len(buckets) ** 0.5
 
     def vectors_for(self, words: Iterable[str]) -> WordVectors:
         """A table of these words, seen or not, to query, score or save."""
-        check_is_fitted(self, "vectors_")
+        self._require_fitted()
         chosen = Vocabulary(words if isinstance(words, str) else list(dict.fromkeys(words)))
-        hashed = [self._hash(normalize(word)) for word in chosen]
-        matrix = np.zeros((len(chosen), self.ngram_matrix_.shape[1]), dtype=np.float32)
-        for row, word, buckets in zip(matrix, chosen, hashed, strict=True):
-            if word in self.vectors_:
-                row[:] = self.vectors_[word]
-            elif buckets:
-                places = np.searchsorted(self.buckets_, buckets)
-                seen = places[np.searchsorted(self.buckets_, buckets, "right") > places]
-                row[:] = self.ngram_matrix_[seen].sum(axis=0) / len(buckets) ** 0.5
-        return WordVectors(chosen, matrix)
+        return WordVectors(chosen, list(map(self.vector, chosen)))
+
+    def _require_fitted(self) -> None:
+        if not hasattr(self, "vectors_"):  # scikit-learn's check takes longer than a word does
+            check_is_fitted(self, "vectors_")
 
     def _hash(self, word: str) -> list[int]:
         ngrams, buckets = character_ngrams(word, self.ngram_range), int(self.buckets)
-        return [zlib.crc32(n.encode(errors="surrogatepass")) % buckets for n in ngrams]
+        return [zlib.crc32(n.encode("utf-8", "surrogatepass")) % buckets for n in ngrams]
 
     def _check_settings(self) -> None:
         super()._check_settings()

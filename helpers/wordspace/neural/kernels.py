@@ -154,11 +154,14 @@ def subword_step(
 @inlined
 def decision_loss(scores: Floats, labels: Labels) -> float:
     """-Σ log σ(±score), in a form that cannot overflow. The labels repeat along the scores."""
-    loss = 0.0
-    for n in range(len(scores)):
-        z = scores[n] if labels[n % len(labels)] else -scores[n]
-        loss += max(-z, 0) + np.log1p(np.exp(-abs(z)))
-    return loss
+    loss, product = 0.0, 1.0
+    for first in range(0, len(scores), len(labels)):
+        for j, label in enumerate(labels):
+            z = scores[first + j] if label else -scores[first + j]
+            loss, product = loss + max(-z, 0), product * (1.0 + np.exp(-abs(z)))
+            if product > 1e200:  # one logarithm serves many factors, each at most 2
+                loss, product = loss + np.log(product), 1.0
+    return loss + np.log(product)
 
 
 @inlined
@@ -196,7 +199,7 @@ def train_windows(model: Model, job: Job, s: Scratch) -> tuple[float, int, int]:
             m = 1
         else:
             skipgram_step(V, inputs, U, outputs, labels, job.rate, s)
-        if n >= next_measured:  # logarithms are slow, so the loss comes from a sample
+        if n >= next_measured:  # a sample gives the loss well enough
             loss += decision_loss(s.scores[: m * k], labels)
             predictions, decided = predictions + m, decided + m * k
             next_measured += job.measure_every

@@ -22,6 +22,7 @@ from wordspace.text.corpus import BREAK, Ids
 
 _RUN = 128  # neighbouring centres are trained together, and these runs are shuffled
 _WORK_PER_CALL = 200_000_000  # multiplications; compiled code cannot be interrupted
+_RATE_STEPS = 40  # at least: the rate falls from one call to the next
 _MEASURED_PER_EPOCH = 20_000
 _TREE_TOP = 64
 _NOISE_CYCLE, _NOISE_USES = 32, 4
@@ -36,7 +37,7 @@ class NoiseDecisions:
 
     def __init__(self, counts: NDArray[np.int64], negatives: int) -> None:
         self.rows, self.longest, self.busy_rows = len(counts), negatives + 1, 0
-        slots = max(100_000, 30 * len(counts))
+        slots = max(100_000, min(30 * len(counts), 5 * len(counts) + 5_000_000))
         self._table = sampling_table(noise_distribution(counts), slots)
 
     def __call__(self, words: Ids, rng: np.random.Generator) -> Decisions:
@@ -133,7 +134,8 @@ class WindowTrainer:
         starts = rng.permutation(np.arange(0, len(ids), _RUN))
         rows = self.decide.longest + len(self.pieces.rows) // len(self.pieces.starts)
         work = len(ids) * self._width * self.window * rows
-        jobs = max(work // _WORK_PER_CALL, len(ids) // 50_000, 20)
+        jobs = max(work // _WORK_PER_CALL, len(ids) // 50_000, -(-_RATE_STEPS // self.epochs))
+        jobs += -jobs % self.threads
         return np.array_split(starts, min(jobs, len(starts)))
 
     def _job(
