@@ -24,6 +24,12 @@ def english(size: int) -> Job:
     return Job(lambda: list(map(ws.tokenize, texts)), lambda: list(map(peer, texts)))
 
 
+@row("Tokenizer, English addresses", "scikit-learn", "paragraphs", small=1, large=10_000)
+def addresses(size: int) -> Job:
+    texts, peer = inputs.paragraphs()[-size:], CountVectorizer().build_analyzer()
+    return Job(lambda: list(map(ws.tokenize, texts)), lambda: list(map(peer, texts)))
+
+
 @row("Tokenizer, stop words and stems", "scikit-learn, PyStemmer", "reviews", small=1, large=2_000)
 def stems(size: int) -> Job:
     texts = inputs.reviews(size)

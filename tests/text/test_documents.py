@@ -8,6 +8,7 @@ import json
 import lzma
 import os
 import pickle
+import random
 import subprocess
 import sys
 
@@ -133,6 +134,20 @@ def test_whatever_a_csv_writer_writes_comes_back(tmp_path_factory, delimiter, te
 )
 def test_a_quote_in_a_program_s_tsv_is_text(read, texts):
     assert read("a.tsv", "id\ttext\n" + "".join(f"1\t{text}\n" for text in texts)) == texts
+
+
+def test_a_header_taken_from_the_first_line_is_the_likeliest_one(tmp_path):
+    rng, pieces = random.Random(0), ["text", "text", "a", "1", '"', " ", *",,;\t|"]
+    for _ in range(3000):
+        first = rng.choice(["", "text,", "id;text;", '"text"|']) + "".join(rng.choices(pieces, k=2))
+        head = [first + "\n", *("".join(rng.choices(pieces, k=5)) + "\n" for _ in range(3))]
+        layouts = []
+        for find in (tables._named, tables._likeliest):
+            try:
+                layouts.append(find(tmp_path, head, "text"))
+            except ValueError as error:
+                layouts.append(str(error))
+        assert layouts[0] == layouts[1], head
 
 
 def test_a_numbered_column_means_no_header(read):

@@ -3,12 +3,13 @@
 import os
 import re
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
-from typing import Generic, Literal, TypeVar, cast, overload
+from typing import Any, Generic, Literal, TypeVar, overload
 
 from wordspace.text.files import (
     WORKBOOKS,
@@ -56,38 +57,38 @@ class Documents(Generic[Kind]):
         return "paragraph" if self.paragraphs else "line" if self.files[0] == self.path else "file"
 
     def __iter__(self) -> Iterator[Kind]:
-        return (document for _, document in self.named())
+        return map(itemgetter(1), self.named())
 
     def named(self) -> Iterator[tuple[str, Kind]]:
         """Each document with its id or, if it has none, its place: "line 3" or "a/b.txt"."""
-        lengths = Counter[int]()
+        lengths = defaultdict[int, int](int)  # twice as quick as a Counter
         for file in self.files:
             inner = "" if file == self.path else file.relative_to(self.path).as_posix()
             for place, text, own_id in self._read(file):
                 if text := text.strip():
-                    document = cast(Kind, text.split() if self.pretokenized else text)
+                    document: Any = text.split() if self.pretokenized else text
                     lengths[len(document)] += 1
-                    name = own_id.strip() or ", ".join(filter(None, (inner, place)))
-                    yield name, document
+                    where = f"{inner}, {place}" if inner and place else inner or place
+                    yield own_id.strip() or where, document
         if not lengths:
             raise ValueError(f"{self.path} holds no text.")
         while self.when_read:
-            self.when_read.pop()(lengths)
+            self.when_read.pop()(Counter(lengths))
 
     def _read(self, file: Path) -> Iterator[Record]:
         column = "text" if self.column is None else self.column
-        if format_of(file) in _JSON:
+        if (suffix := format_of(file)) in _JSON:
             return read_json(file, column, self.id_column, self.encoding)
-        if format_of(file) in WORKBOOKS:
+        if suffix in WORKBOOKS:
             return read_workbook(file, column, self.id_column)
         if self.unit == "row":
             return read_table(file, column, self.id_column, self.encoding)
         lines = stream_lines(file, self.encoding)
         if self.unit == "file":
-            return iter([Record("", "".join(lines))])
+            return iter([("", "".join(lines), "")])
         if self.unit == "paragraph":
             return _paragraphs(lines, self.pretokenized)
-        return (Record(f"line {number}", line) for number, line in enumerate(lines, start=1))
+        return ((f"line {number}", line, "") for number, line in enumerate(lines, start=1))
 
     def __repr__(self) -> str:
         return f"<Documents in {self.path}>"
@@ -161,7 +162,7 @@ def _paragraphs(lines: Iterator[str], pretokenized: bool) -> Iterator[Record]:
             numbers, parts = zip(*group, strict=True)
             text = "\n".join(parts)
             unwrapped = text if pretokenized else _CHINESE_WRAP.sub("", text)
-            yield Record(f"line {numbers[0]}", unwrapped.replace("\n", " "))
+            yield f"line {numbers[0]}", unwrapped.replace("\n", " "), ""
 
 
 def _choose(folder: Path, column: Column | None) -> list[Path]:

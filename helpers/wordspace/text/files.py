@@ -69,8 +69,9 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
 
 
 def require_plain(path: Path) -> None:
+    suffix = format_of(path)
     for kind, suffixes in _NOT_PLAIN.items():
-        if format_of(path) in suffixes:
+        if suffix in suffixes:
             raise ValueError(f"{path} is {kind}.")
 
 
@@ -107,8 +108,8 @@ def stream_lines(
                         f"{path} is not {encoding.upper()} text: line {number} holds a zero byte. "
                         f"{remedy}"
                     )
-                size += len(line)
-                require_size(path, size, largest)  # a compressed file may expand any amount
+                if (size := size + len(line)) > largest:  # a compressed file may expand any amount
+                    require_size(path, size, largest)
                 yield line.removeprefix("\ufeff")  # files joined end to end have one each
         except UnicodeError:
             where = f" (somewhere after line {number:,})" if number else ""

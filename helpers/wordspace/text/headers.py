@@ -3,20 +3,14 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from wordspace.text.spelling import normalize
 
 Column = str | int  # a name, or a number counted from 1
 Row = list[str]
+Record = tuple[str, str, str]  # a place such as "line 3", the text, and its id or ""
 
 HEAD = 100  # the lines in which to look for the header
-
-
-class Record(NamedTuple):
-    place: str  # such as "line 3"
-    text: str
-    id: str = ""
 
 
 def find_name(names: Iterable[str], wanted: str) -> list[int]:

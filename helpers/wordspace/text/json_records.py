@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from wordspace.text.files import LARGEST_LIST, format_of, stream_lines
+from wordspace.text.files import LARGEST_LIST, format_of, require_size, stream_lines
 from wordspace.text.headers import Column, Record, find_name, list_names
+
+_DECODER = json.JSONDecoder(strict=False)  # a raw tab inside a string is harmless
 
 
 def read_json(
@@ -17,17 +19,20 @@ def read_json(
     for place, value in _values(path, encoding):
         try:
             text = _field(value, field, "column") if isinstance(value, dict) else value
-            name = None if id_field is None else _field(value, id_field, "id-column")
-            yield Record(place, _as_text(text), "" if _is_missing(name) else str(name))
+            name = "" if id_field is None else _as_id(_field(value, id_field, "id-column"))
+            yield place, text if isinstance(text, str) else _as_text(text), name
         except ValueError as error:
             raise ValueError(f"{path}, {place}: {error}") from None
 
 
 def _values(path: Path, encoding: str) -> Iterator[tuple[str, Any]]:
-    for number, line in enumerate(stream_lines(path, encoding), start=1):
-        if format_of(path) == ".json" and line.lstrip().startswith("["):
-            whole = "".join(stream_lines(path, encoding, largest=LARGEST_LIST))
-            yield from ((f"item {n}", item) for n, item in enumerate(_parse(path, whole, 1), 1))
+    lines, may_be_array = stream_lines(path, encoding), format_of(path) == ".json"
+    for number, line in enumerate(lines, start=1):
+        if may_be_array and line.lstrip().startswith("["):
+            require_size(path, max(path.stat().st_size, len(line)), LARGEST_LIST)
+            if number > 1 or next(lines, None):  # most programs write an array as one line
+                line = "".join(stream_lines(path, encoding, largest=LARGEST_LIST))
+            yield from ((f"item {n}", item) for n, item in enumerate(_parse(path, line, 1), 1))
             return
         if line.strip():
             yield f"line {number}", _parse(path, line.rstrip(), number)
@@ -35,7 +40,7 @@ def _values(path: Path, encoding: str) -> Iterator[tuple[str, Any]]:
 
 def _parse(path: Path, text: str, first_line: int) -> Any:
     try:
-        return json.loads(text, strict=False)  # a raw tab inside a string is harmless
+        return _DECODER.decode(text)
     except (ValueError, RecursionError) as error:
         raise ValueError(
             f"{path}, line {first_line + getattr(error, 'lineno', 1) - 1}: not one whole JSON "
@@ -45,6 +50,8 @@ def _parse(path: Path, text: str, first_line: int) -> Any:
 
 def _field(value: Any, field: Column, option: str) -> Any:
     fields = value if isinstance(value, dict) else {}
+    if field in fields:
+        return fields[field]
     if not (found := find_name(fields, str(field))):
         raise ValueError(
             f"no field {field!r}; it has {list_names(fields) or 'none'}. "
@@ -56,6 +63,10 @@ def _field(value: Any, field: Column, option: str) -> Any:
 def _is_missing(value: Any) -> bool:
     """pandas writes a missing value as null or NaN."""
     return value is None or value != value
+
+
+def _as_id(value: Any) -> str:
+    return "" if _is_missing(value) else str(value)
 
 
 def _as_text(value: Any) -> str:

@@ -16,6 +16,7 @@ from wordspace.text.headers import (
     Row,
     filled,
     find_header,
+    find_name,
     no_column,
     position,
 )
@@ -45,16 +46,16 @@ def read_table(
     locate = partial(position, path, layout.header, layout.width)
     text, name = locate(column), None if id_column is None else locate(id_column, "id-column")
     quoted = layout.delimiter != "\t" or not path.is_file() or _is_quoted(path, encoding, layout)
-    body = chain(head[layout.lines_above :], lines)
+    body, last = chain(head[layout.lines_above :], lines), max(text, name or 0)
     for number, row in _rows(path, body, layout, quoted):
-        if row == layout.header or not any(map(str.strip, row)):
-            continue
-        if len(row) <= max(text, name or 0) or any(map(str.strip, row[layout.width :])):
+        if len(row) == layout.width or (len(row) > last and not filled(row[layout.width :])):
+            if row != layout.header:
+                yield f"line {number}", row[text], "" if name is None else row[name]
+        elif filled(row):
             raise ValueError(
                 f"{path}, line {number}: expected {layout.width} cells and found {len(row)}. "
                 f"Put double quotes around a text that holds {layout.delimiter!r} or a line break."
             )
-        yield Record(f"line {number}", row[text], "" if name is None else row[name])
 
 
 def _rows(
@@ -98,8 +99,9 @@ def _sample(head: list[str], delimiter: str) -> list[tuple[int, Row]]:
 
 def _headless(head: list[str]) -> Layout:
     """The delimiter that cuts the most rows to one width, and that width."""
-    rows = {d: [row for _, row in _sample(head, d) if filled(row)] for d in _DELIMITERS}
-    shapes = Counter((d, len(row)) for d in _DELIMITERS for row in rows[d] if len(row) > 1)
+    present = filter("".join(head).__contains__, _DELIMITERS)
+    rows = {d: [row for _, row in _sample(head, d) if filled(row)] for d in present}
+    shapes = Counter((d, len(row)) for d in rows for row in rows[d] if len(row) > 1)
     for (delimiter, width), count in shapes.most_common(1):
         if count > len(rows[delimiter]) / 2:
             return Layout(delimiter, [], 0, width)
@@ -107,6 +109,15 @@ def _headless(head: list[str]) -> Layout:
 
 
 def _named(path: Path, head: list[str], column: str) -> Layout:
+    # A first line that is a header, and can be cut in only one way, spares looking at the rest.
+    if len(present := [d for d in _DELIMITERS if d in head[0]]) == 1:
+        end, row = _sample(head[:2], present[0])[0]
+        if end == 1 and filled(row) > 1 and find_name(row, column):
+            return Layout(present[0], row, end, len(row))
+    return _likeliest(path, head, column)
+
+
+def _likeliest(path: Path, head: list[str], column: str) -> Layout:
     usual = _headless(head).delimiter
     usual_rows = [row for _, row in _sample(head, usual)]
     # Cut at the wrong delimiter, a row of data could pass for a header under some titles.

@@ -34,7 +34,7 @@ def read_workbook(path: Path, column: Column, id_column: Column | None) -> Itera
     name = None if id_column is None else position(path, header, width, id_column, "id-column")
     for number, row in enumerate(rows[start:], start + 1):
         if row != header and filled(row):
-            yield Record(f"row {number}", row[text], "" if name is None else row[name])
+            yield f"row {number}", row[text], "" if name is None else row[name]
 
 
 def _first_sheet(path: Path) -> list[Row]:
