@@ -190,3 +190,15 @@ def test_counting_by_pieces_changes_nothing(piece, monkeypatch):
     pieced = ws.NgramModel(4).fit(text[:20])
     assert pieced.counts(4) == whole.counts(4)
     np.testing.assert_array_equal(pieced.log_probs(text), expected)
+
+
+@pytest.mark.parametrize("smoothing", SMOOTHINGS)
+@pytest.mark.parametrize("order", [1, 2, 4, 9])
+def test_one_probability_is_its_entry_of_the_distribution(smoothing, order):
+    rng = np.random.default_rng(order)
+    corpus = [rng.choice(list("abcd"), rng.integers(1, 6)).tolist() for _ in range(20)]
+    model = ws.NgramModel(order, smoothing=smoothing).fit(corpus)
+    for length in rng.integers(8, size=30):
+        context = rng.choice(list("abcdz"), length).tolist()
+        alone = [model.prob(word, context) for word in model.vocabulary_]
+        assert alone == model.distribution(context).tolist()

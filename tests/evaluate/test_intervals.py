@@ -135,3 +135,9 @@ def test_cosines_taken_together_are_those_taken_one_by_one(seed):
     near = [vectors.similarity("w0", word) for word in words]
     leaning = evaluate.association(vectors, "w0", words[:9], words[9:])
     assert leaning == pytest.approx(np.mean(near[:9]) - np.mean(near[9:]), abs=1e-12)
+
+
+def test_lists_and_scores_have_the_same_gap():
+    lists = np.random.default_rng(0).random((2, 50))
+    scores = [evaluate.Score("mean", v.mean(), 50, 50, Outcomes(range(50), v)) for v in lists]
+    assert evaluate.gap(*lists) == pytest.approx(evaluate.gap(*scores), abs=2e-12)

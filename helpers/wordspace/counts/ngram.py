@@ -1,13 +1,19 @@
 """The n-gram language model."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Self
 
 import numpy as np
 
 from wordspace.counts import smoothing as rules
-from wordspace.counts.ngram_tables import ABSENT, continuation_counts, count_ngrams, preceding
+from wordspace.counts.ngram_tables import (
+    ABSENT,
+    NgramTable,
+    continuation_counts,
+    count_ngrams,
+    preceding,
+)
 from wordspace.prediction.language_model import START, LanguageModel
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_between, require_choice, require_int, require_positive
@@ -112,16 +118,24 @@ class NgramModel(LanguageModel):
     def _next(self, history: list[int]) -> Floats:
         V = len(self.vocabulary_)
         p = uniform = np.full(V + 1, 1 / V)
-        for n, table in enumerate(self.tables_[: len(history) + 1]):
-            context = self._row(history[len(history) - n :])
+        for n, table, context in self._contexts(history):
             p = self.left_[n][context] * (uniform if self.smoothing == "add_k" else p)
             if context != ABSENT:
                 seen = table.followers(context)
                 p[table.keys[seen] % table.base] += self.kept_[n][seen]
         return p[:V]
 
-    def _row(self, gram: list[int]) -> int:
-        row = np.zeros(1, dtype=np.int64)
-        for table, word in zip(self.tables_, gram, strict=False):
-            row = table.find(row, np.array([word], dtype=np.int32))
-        return int(row[0])
+    def _prob(self, word: int, history: list[int]) -> float:
+        p = uniform = 1 / len(self.vocabulary_)
+        for n, table, context in self._contexts(history):
+            simpler = uniform if self.smoothing == "add_k" else p
+            p = self.kept_[n].item(table.row(context, word)) + self.left_[n].item(context) * simpler
+        return p
+
+    def _contexts(self, history: list[int]) -> Iterator[tuple[int, NgramTable, int]]:
+        """For each length n from 0 up: the next token's table, and the row of the last n tokens."""
+        for n, table in enumerate(self.tables_[: len(history) + 1]):
+            row = history[-n] if n else 0  # a single token's row is its id
+            for length in range(1, n):
+                row = self.tables_[length].row(row, history[length - n])
+            yield n, table, row

@@ -48,9 +48,15 @@ class NgramTable:
             rows[order] = np.where(self.keys[found] == ordered, found, ABSENT)
         return rows
 
+    def row(self, context: int, word: int) -> int:
+        """`find` for one n-gram, without the cost of making arrays."""
+        key = context * self.base + word
+        row = int(self.keys.searchsorted(key))
+        return row if row < len(self.keys) and self.keys.item(row) == key else ABSENT
+
     def followers(self, context: int) -> slice:
         """The rows that continue one context."""
-        return slice(*np.searchsorted(self.keys, np.array([context, context + 1]) * self.base))
+        return slice(*self.keys.searchsorted([context * self.base, (context + 1) * self.base]))
 
 
 def preceding(rows: Rows, ids: Ids, start: int) -> Rows:

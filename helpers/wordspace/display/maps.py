@@ -37,9 +37,10 @@ def project(matrix: Floats, method: str = "pca", perplexity: float = 15, seed: i
 
 def _principal_components(rows: Floats) -> Floats:
     """scikit-learn's PCA(2), signs included. Importing that would double a command's time."""
-    U, S, Vt = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)
-    signs = np.sign([axis[np.abs(axis).argmax()] for axis in Vt[:2]])
-    return U[:, :2] * S[:2] * signs
+    centred = rows - rows.mean(axis=0)
+    is_tall = len(rows) > 10 * rows.shape[1]  # then a small square matrix has the same axes
+    axes = np.linalg.svd(centred.T @ centred if is_tall else centred, full_matrices=False).Vh[:2]
+    return centred @ axes.T * np.sign([axis[np.abs(axis).argmax()] for axis in axes])
 
 
 def word_map(

@@ -43,6 +43,8 @@ def gap(first: Result, second: Result) -> Interval:
             "These results are for different items, so their gap means nothing. Give both the "
             "same test in the same order, and for vectors the same words: see `subset`."
         )
+    if not isinstance(first, Score) and not isinstance(second, Score):  # no redraws are kept
+        return _around(a - b, Outcomes(ours.items, ours.values - theirs.values).redrawn)
     return _around(a - b, ours.redrawn - theirs.redrawn)
 
 

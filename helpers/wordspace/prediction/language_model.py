@@ -51,6 +51,10 @@ class LanguageModel(BaseEstimator, ABC):
     def _next(self, history: list[int]) -> Floats:
         """The distribution of the token after `history`, which begins with <s>."""
 
+    def _prob(self, word: int, history: list[int]) -> float:
+        """One entry of `_next`. A model may have a shorter way to it."""
+        return float(self._next(history)[word])
+
     def tokens(self, sentence: Document) -> list[str]:
         """A sentence as the model reads it. In a string, <s>, </s> and <unk> stay whole."""
         if not isinstance(sentence, str):
@@ -85,8 +89,8 @@ class LanguageModel(BaseEstimator, ABC):
         return self._next(self._history(context))
 
     def prob(self, word: str, context: Document = ()) -> float:
-        distribution = self.distribution(context)
-        return 0.0 if word == START else float(distribution[self._id(word)])
+        history = self._history(context)
+        return 0.0 if word == START else self._prob(self._id(word), history)
 
     def predict(self, context: Document = (), top: int = 10) -> list[tuple[str, float]]:
         """The likeliest next tokens, with their probabilities."""
