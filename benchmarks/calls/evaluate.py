@@ -1,5 +1,6 @@
 """Scoring vectors and predictions."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,25 @@ def analogy_accuracy(size: int) -> Job:
         lambda: ws.evaluate.analogy_accuracy(ours, ws.read_analogies(path)),
         lambda: peer.evaluate_word_analogies(str(path)),
     )
+
+
+@row("evaluate.analogy_answers", unit="questions", small=20, large=2_000)
+def analogy_answers(size: int) -> Job:
+    vectors, questions = inputs.vectors(15_000), ws.datasets.analogies()[-size:]
+    return Job(lambda: ws.evaluate.analogy_answers(vectors, questions))
+
+
+@row("evaluate.development_and_test", unit="questions", small=20, large=19_000)
+def split(size: int) -> Job:
+    questions = ws.datasets.analogies()[:size]
+    return Job(lambda: ws.evaluate.development_and_test(questions))
+
+
+@row("evaluate.association", unit="words a set", small=8)
+def association(size: int) -> Job:
+    vectors = inputs.vectors(15_000)
+    A, B = (vectors.words[n : 2 * size : 2] for n in range(2))
+    return Job(lambda: ws.evaluate.association(vectors, "film", A, B))
 
 
 @row("evaluate.tag_agreement", unit="words", small=100, large=5_000)
@@ -77,6 +97,15 @@ def interval(size: int) -> Job:
     )
 
 
+@row("evaluate.gap", "SciPy", "items", small=100, large=2_000)
+def gap(size: int) -> Job:
+    first, second = np.random.default_rng(0).random((2, size))
+    return Job(
+        lambda: ws.evaluate.gap(first, second),
+        lambda: bootstrap((first - second,), np.mean, n_resamples=2000, method="percentile"),
+    )
+
+
 @row("evaluate.ranks, of 5 methods", unit="items", small=100, large=2_000)
 def ranks(size: int) -> Job:
     results = dict(zip("abcde", np.random.default_rng(0).random((5, size)), strict=True))
@@ -96,7 +125,7 @@ def segmentation_score(tokens: int) -> Job:
     return Job(lambda: ws.evaluate.segmentation_score(characters, gold))
 
 
-@row("evaluate.Scoreboard, with one method", small="5% of the English corpus")
+@row("evaluate.Scoreboard.for_course, add, table", small="5% of the English corpus")
 def scoreboard(_: str) -> Job:
     def score() -> Any:
         board = ws.evaluate.Scoreboard.for_course("en", share=0.05, many=500, test_size=500)
@@ -104,3 +133,27 @@ def scoreboard(_: str) -> Job:
         return board.table()
 
     return Job(score)
+
+
+@cache
+def small_board() -> Any:
+    board = ws.evaluate.Scoreboard.for_course("en", share=0.01, many=100, test_size=200)
+    return board.add("one", inputs.vectors(5_000)).add("two", inputs.vectors(15_000))
+
+
+@row("evaluate.Scoreboard.choose, fit", large="1% of the English corpus")
+def contest(_: str) -> Job:
+    board, model = small_board(), ws.Word2Vec(epochs=1)
+    return Job(lambda: board.fit("two", model.set_params(**board.choose(model, window=[2, 5]))))
+
+
+@row("evaluate.Scoreboard.word_scores, learning_curve", large="1% of the English corpus")
+def without_a_row(_: str) -> Job:
+    board, vectors = small_board(), inputs.vectors(5_000)
+    return Job(lambda: (board.word_scores(vectors), board.learning_curve(vectors, [100])))
+
+
+@row("evaluate.Scoreboard.gap, ranks, behind_best", small="2 methods")
+def comparisons(_: str) -> Job:
+    board = small_board()
+    return Job(lambda: (board.gap("one", "two"), board.ranks(), board.behind_best("few labels")))

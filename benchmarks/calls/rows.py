@@ -71,7 +71,6 @@ def measure(job: Job, clock: Callable[[], float], runs: int) -> Timing:
             if job.note and len(taken) == 1:
                 notes.append(job.note(result))
             del result
-    gc.unfreeze()
     return Timing([median(taken) for taken in times], notes)
 
 
@@ -96,6 +95,10 @@ def gigabytes(peak: float) -> str:
     return f"{peak:.2f} GB"
 
 
-def command(*arguments: object) -> Job:
-    """A `wordspace` command, from the start of Python to its exit."""
-    return Job(lambda: python("-m", "wordspace", *arguments), note=gigabytes)
+def command(*arguments: object, peer: str = "") -> Job:
+    """A `wordspace` command, from the start of Python to its exit.
+
+    peer: a script that does the same. It finds the command's arguments in `sys.argv[1:]`.
+    """
+    script = partial(python, "-c", peer, *arguments[1:]) if peer else None
+    return Job(partial(python, "-m", "wordspace", *arguments), script, gigabytes)

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
+import numpy as np
 from tokenizers import ByteLevelBPETokenizer
 
 import wordspace as ws
 from calls import inputs
+from calls.commands import BM25S
 from calls.rows import Job, command, row
-from wordspace.datasets.pretrained import ENGLISH_ENCODER, GPT2, model_file
+from wordspace.datasets.pretrained import ENGLISH_ENCODER, GPT2, MULTILINGUAL_ENCODER, model_file
 
 
 @cache
@@ -61,6 +63,50 @@ def decode(size: int) -> Job | None:
     return Job(lambda: ours.decode(ids), lambda: peer.decode(ids))
 
 
+@row("BPE.save", "tokenizers", "tokens", small=500, large=8_000)
+def save(size: int) -> Job:
+    ours, peer, folder = ws.BPE(size), ByteLevelBPETokenizer(), inputs.folder() / "bpe"
+    ours.fit(inputs.reviews(300))
+    peer.train_from_iterator(inputs.reviews(300), size, show_progress=False)
+    folder.mkdir(exist_ok=True)
+    return Job(lambda: ours.save(folder), lambda: peer.save_model(str(folder), "peer"))
+
+
+@row("Bert.load", "transformers", small="MiniLM")
+def load_bert(_: str) -> Job | None:
+    if not downloaded():
+        return None
+    from transformers import AutoModel, AutoTokenizer
+
+    peer_encoder()  # it downloads the tokenizer's other files
+    folder = model_file(ENGLISH_ENCODER, "config.json").parent
+    return Job(
+        lambda: ws.Bert.load(folder),
+        lambda: (AutoModel.from_pretrained(folder), AutoTokenizer.from_pretrained(folder)),
+    )
+
+
+@row("Bert.tokens, states", "transformers", "words", small=10, large=300)
+def states(size: int) -> Job | None:
+    if not downloaded():
+        return None
+    import torch
+
+    text = " ".join(" ".join(inputs.paragraphs()[:50]).split()[:size])
+    ours, model, cut = (
+        ws.Bert.load(ENGLISH_ENCODER),
+        peer_encoder()[0].auto_model,
+        peer_encoder().tokenizer,
+    )
+
+    @torch.no_grad()
+    def peer() -> Any:
+        ids = cut(text, return_tensors="pt")
+        return ids.tokens(), model(**ids, output_hidden_states=True).hidden_states
+
+    return Job(lambda: (ours.tokens(text), ours.states(text)), peer)
+
+
 def transform(make: Callable[[str], Any], size: int) -> Job | None:
     """No text is past the limit, so both sides read every token. The static table is ready."""
     if not downloaded():
@@ -93,7 +139,65 @@ def search(size: int) -> Job | None:
     )
 
 
-@row("wordspace search --method hybrid", unit="reviews", small=10, huge=1_000)
+@row("SentenceEncoder.fit, search, scores", "sentence-transformers", "paragraphs", small=8)
+def first_search(size: int) -> Job | None:
+    if not downloaded():
+        return None
+    texts = [text for text in ws.datasets.xquad("en").paragraphs if len(text) < 900][:size]
+    peer, query = peer_encoder(), "Who won the game?"
+
+    def ours() -> Any:
+        model = ws.SentenceEncoder(ENGLISH_ENCODER).fit(texts)
+        return model.search(query), model.scores(query)
+
+    def theirs() -> Any:
+        rows = peer.encode(texts)
+        return np.argsort(rows @ -peer.encode(query)), rows @ peer.encode(query)
+
+    return Job(ours, theirs)
+
+
+@row("SentenceEncoder.distil", "sentence-transformers", "words", small=10, large=500)
+def distil(size: int) -> Job | None:
+    if not downloaded():
+        return None
+    ours, peer = ws.SentenceEncoder(ENGLISH_ENCODER), peer_encoder()
+    words = inputs.vectors(5_000).words[:size]
+    return Job(lambda: ours.distil(words), lambda: peer.encode(words))
+
+
+@row("Hybrid.fit, search, search_many, scores", unit="paragraphs", small=8)
+def both_ways(size: int) -> Job | None:
+    if not downloaded():
+        return None
+    paragraphs, questions, _ = ws.datasets.xquad("en")
+
+    def ask() -> Any:
+        model = ws.Hybrid(dense=ws.SentenceEncoder(ENGLISH_ENCODER)).fit(paragraphs[:size])
+        first = questions[0]
+        return model.search(first), model.search_many(questions[:size]), model.scores(first)
+
+    return Job(ask)
+
+
+@row(
+    "wordspace search --method hybrid",
+    "bm25s, sentence-transformers",
+    "reviews",
+    small=10,
+    huge=1_000,
+)
 def hybrid(size: int) -> Job | None:
-    path = inputs.reviews_file(size)
-    return command("search", path, "a war film", "--method", "hybrid") if downloaded() else None
+    """The peer reads only the first 128 tokens of a review, and we read them all."""
+    if not downloaded():
+        return None
+    from sentence_transformers import SentenceTransformer
+
+    SentenceTransformer(MULTILINGUAL_ENCODER)  # its downloads are off the clock
+    peer = f"""{BM25S}
+from sentence_transformers import SentenceTransformer
+model = SentenceTransformer("{MULTILINGUAL_ENCODER}", device="cpu", local_files_only=True)
+rows = model.encode([sys.argv[2], *texts], normalize_embeddings=True)
+print(sum(s / s.std() for s in (index.get_scores(query[0]), rows[1:] @ rows[0])).argsort()[::-1])
+"""
+    return command("search", inputs.reviews_file(size), "a war film", "--method=hybrid", peer=peer)
