@@ -86,7 +86,7 @@ def load_bert(_: str) -> Job | None:
     )
 
 
-@row("Bert.tokens, states", "transformers", "words", small=10, large=300)
+@row("Bert.tokens, states", "transformers", "words", small=10, large=200)
 def states(size: int) -> Job | None:
     if not downloaded():
         return None

@@ -17,7 +17,7 @@ import regex
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from wordspace.counts.bpe_files import Merges, read_bpe, write_bpe
+from wordspace.counts.bpe_files import read_bpe, write_bpe
 from wordspace.counts.bpe_kernels import (
     GAP,
     PAIR,
@@ -83,14 +83,14 @@ class BPE(BaseEstimator):
         return cls(len(vocabulary))._adopt(vocabulary, byte_ids, merges)
 
     @cached_property
-    def merges_(self) -> Merges:
+    def merges_(self) -> list[tuple[bytes, bytes]]:
         self._require_fitted()
         return [(self.vocabulary_[a], self.vocabulary_[b]) for a, b, _ in self._merges.tolist()]
 
     def save(self, folder: FilePath) -> None:
         """Write merges.txt and vocab.json, which `load` and the tokenizers library read."""
         self._require_fitted()
-        write_bpe(Path(folder).expanduser(), self.vocabulary_, self.merges_)
+        write_bpe(Path(folder).expanduser(), self.vocabulary_, self._merges)
 
     def encode(self, text: str) -> list[int]:
         self._require_fitted()

@@ -11,11 +11,9 @@ from wordspace.datasets.pretrained import damaged, model_file, model_folder, mod
 from wordspace.support.writing import replacing
 from wordspace.text.files import FilePath
 
-Merges = list[tuple[bytes, bytes]]
-
 # The files spell a printable byte as its Latin-1 character, and the others from U+0100 upwards.
 _UNPRINTABLE = [*range(33), *range(127, 161), 173]
-_TO_LETTERS = {byte: 256 + i for i, byte in enumerate(_UNPRINTABLE)}
+_TO_LETTERS = [256 + _UNPRINTABLE.index(b) if b in _UNPRINTABLE else b for b in range(256)]
 _TO_BYTES = [*range(256), *_UNPRINTABLE]
 _UNNUMBERED = "vocab.json does not number all its bytes and tokens"
 
@@ -45,13 +43,15 @@ def read_bpe(model: FilePath) -> tuple[list[bytes], Numbers, Numbers]:
     return vocabulary, byte_ids.astype(np.int64), np.array(merges, np.int64).reshape(-1, 3)
 
 
-def write_bpe(folder: Path, vocabulary: list[bytes], merges: Merges) -> None:
+def write_bpe(folder: Path, vocabulary: list[bytes], merges: Numbers) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    ids = {_letters(token): i for i, token in enumerate(vocabulary)}
-    lines = ["#version: 0.2", *(f"{_letters(left)} {_letters(right)}" for left, right in merges)]
+    tokens = list(map(_letters, vocabulary))
+    ids = {token: i for i, token in enumerate(tokens)}
+    pairs = zip(*merges.T[:2].tolist(), strict=True)
+    lines = [f"{tokens[left]} {tokens[right]}\n" for left, right in pairs]
     with replacing(folder / "vocab.json") as first, replacing(folder / "merges.txt") as second:
         first.write(json.dumps(ids, ensure_ascii=False).encode())
-        second.write("".join(f"{line}\n" for line in lines).encode())
+        second.write("".join(["#version: 0.2\n", *lines]).encode())
 
 
 def _letters(token: bytes) -> str:

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from wordspace.pretrained.checkpoint import read_shape, read_tokenizer, read_weights
+from wordspace.pretrained.linear import Linear
 from wordspace.support.arrays import Floats
 from wordspace.text.files import FilePath
 
@@ -18,8 +19,8 @@ class Block(nn.Module):
     def __init__(self, dim: int, heads: int, hidden: int, eps: float = 1e-12) -> None:
         super().__init__()
         self.heads = heads
-        self.query, self.key, self.value, self.mix = (nn.Linear(dim, dim) for _ in range(4))
-        self.up, self.down = nn.Linear(dim, hidden), nn.Linear(hidden, dim)
+        self.query, self.key, self.value, self.mix = (Linear(dim, dim) for _ in range(4))
+        self.up, self.down = Linear(dim, hidden), Linear(hidden, dim)
         self.norm1, self.norm2 = nn.LayerNorm(dim, eps), nn.LayerNorm(dim, eps)
 
     def forward(self, x: Tensor, visible: Tensor | None = None) -> Tensor:
@@ -51,7 +52,8 @@ class Bert(nn.Module):
     @classmethod
     def load(cls, model: FilePath) -> Self:
         """Read a folder or a name, such as "sentence-transformers/all-MiniLM-L6-v2"."""
-        bert = cls(**read_shape(model))
+        with torch.device("meta"):  # shapes alone: random weights would only be replaced
+            bert = cls(**read_shape(model))
         bert.tokenizer = read_tokenizer(model, len(bert.words))
         bert.load_state_dict(read_weights(model, bert.state_dict()), assign=True)
         return bert.requires_grad_(False)
@@ -77,7 +79,7 @@ class Bert(nn.Module):
         """A text's subwords, between the model's start and end marks."""
         return self.tokenizer.encode(text).tokens
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def states(self, text: str) -> Floats:
         """(layers + 1, tokens, dim): the embeddings, then the output of each block."""
         states = [self.embed(torch.tensor([self.tokenizer.encode(text).ids]))]

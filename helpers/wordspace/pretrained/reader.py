@@ -12,7 +12,7 @@ import torch
 from wordspace.datasets.pretrained import MULTILINGUAL_ENCODER, model_folder
 from wordspace.pretrained.bert import Bert
 from wordspace.pretrained.checkpoint import read_recipe
-from wordspace.pretrained.packing import pack_linear_layers
+from wordspace.pretrained.linear import Linear
 from wordspace.support.arrays import Floats
 from wordspace.support.progress import progress
 from wordspace.text.corpus import Corpus, Ids, each_document, text_of
@@ -30,7 +30,9 @@ class Reader:
     def __init__(self, model: FilePath) -> None:
         limit, self.lower = read_recipe(model)  # first, so that a refusal downloads no weights
         self.model, self.bert = model, Bert.load(model)
-        pack_linear_layers(self.bert)
+        for layer in self.bert.modules():
+            if isinstance(layer, Linear):
+                layer.pack()
         self.start, self.end = self.bert.tokenizer.encode("").ids
         self.room = int(min(limit or math.inf, len(self.bert.positions))) - 2
         self.size, self.dim = self.bert.words.shape
