@@ -21,7 +21,7 @@ UNTIMED = {
     "benchmarks/lessons.py times it": "wordspace.build",
     "it is a step of calls that have a row": """
         display.sharp_png count_query for_model each_scores embed forward adopt chosen spaced
-        drop_stop_words trained label_scores development_score""",
+        drop_stop_words trained label_scores development_score count_queries""",
 }
 
 

@@ -130,7 +130,7 @@ class BPE(BaseEstimator):
 
     def _adopt(self, vocabulary: list[bytes], byte_ids: Numbers, merges: Numbers) -> Self:
         for made_on_demand in ("merges_", "_spellings"):
-            vars(self).pop(made_on_demand, None)
+            self.__dict__.pop(made_on_demand, None)
         self.vocabulary_, self._merges = vocabulary, merges
         self._known = _KnownPieces(merge_table(byte_ids, merges, len(vocabulary)))
         return self
