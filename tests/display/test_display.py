@@ -128,3 +128,8 @@ def test_a_map_is_scikit_learns_pca(shape):
     rows = np.random.default_rng(0).normal(size=shape)
     expected = PCA(2, svd_solver="full").fit_transform(np.pad(normalize(rows), [(0, 0), (0, 1)]))
     np.testing.assert_allclose(ws.display.project(rows), expected, 0, 1e-12)
+
+
+def test_bars_labelled_in_per_cent_have_an_axis_in_per_cent():
+    ax = display.bars({"a": 0.8, "b": 0.1}, numbers=".0%")
+    assert "40%" in [label.get_text() for label in ax.get_xticklabels()]

@@ -58,7 +58,8 @@ def exercise_cells(
     for i, cell in enumerate(exercise.cells):
         if cell is exercise.heading:
             text = cell.source.partition("\n")[2]
-            heading = f"## {number}. {exercise.title} · {_worth(points, lang)}"
+            worth = _worth(points, lang).replace(" ", "\N{NO-BREAK SPACE}")
+            heading = f"## {number}. {exercise.title} · {worth}"
             yield new_markdown_cell(f"{heading}\n{text}", id=f"prompt-{name}")
         elif "stub" in tags(cell):
             if rules := terms(exercise, lang):

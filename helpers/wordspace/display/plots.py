@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 from scipy.sparse import issparse
 
 from wordspace.display.style import BLUE, as_text, fonts, titled_axes
@@ -78,6 +78,8 @@ def bars(
     ax.bar_label(drawn, [format(length, numbers) for length in lengths], padding=3, size=9)
     ax.set_yticks(range(len(pairs)), names, **as_text())
     ax.set_xlabel(xlabel, **as_text())
+    if numbers.endswith("%"):
+        ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.yaxis.set_inverted(True)
     ax.margins(x=0.2)
     return ax

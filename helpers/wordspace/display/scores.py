@@ -11,8 +11,9 @@ from matplotlib.figure import Figure, SubFigure
 
 from wordspace.display.style import BLUE, GREY, ORANGE, as_text
 from wordspace.evaluate.intervals import Interval
-from wordspace.evaluate.report import COVERAGE, LABELS, MAJORITY, RANDOM, SECONDS, WORDS, label
+from wordspace.evaluate.report import COVERAGE, LABELS, MAJORITY, RANDOM, SECONDS, WORDS
 from wordspace.evaluate.results import Results
+from wordspace.language import tr_name
 
 
 def score_chart(
@@ -39,11 +40,11 @@ def score_chart(
         is_time = column == SECONDS
         start = 0 if is_time else table[column][MAJORITY if column in LABELS else RANDOM]
         _panel(ax, methods[column], float(np.nan_to_num(start)), gaps.get(column, {}))
-        coverage = "" if is_time else f"{label(COVERAGE)} {table[column][COVERAGE]:.0%}"
+        coverage = "" if is_time else f"{tr_name(COVERAGE)} {table[column][COVERAGE]:.0%}"
         ax.set_title(
-            f"{label(column)}\n{coverage}", size=10, loc="left", linespacing=1.4, **as_text()
+            f"{tr_name(column)}\n{coverage}", size=10, loc="left", linespacing=1.4, **as_text()
         )
-    axes[0].set_yticks(range(len(methods)), list(map(label, methods.index)), **as_text())
+    axes[0].set_yticks(range(len(methods)), list(map(tr_name, methods.index)), **as_text())
     axes[0].set_ylim(len(methods) - 0.5, -0.5)
     return figure
 
@@ -51,7 +52,7 @@ def score_chart(
 def interval_table(rows: Mapping[str, Mapping[str, Interval]]) -> pd.DataFrame:
     """{row: {column: interval}}, such as several of `Scoreboard.gap`, written out for reading."""
     cells = {
-        label(name): {label(column): repr(interval) for column, interval in row.items()}
+        tr_name(name): {tr_name(column): repr(interval) for column, interval in row.items()}
         for name, row in rows.items()
     }
     return pd.DataFrame.from_dict(cells, orient="index").fillna("–")

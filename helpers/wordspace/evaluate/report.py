@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from wordspace.language import catalogue, tr
+from wordspace.language import tr_name
 
 RANDOM, MAJORITY, COVERAGE = "random vectors", "majority label", "coverage"
 LABELS, SECONDS, WORDS = ("few labels", "many labels"), "seconds", "words known"
@@ -15,11 +15,6 @@ RARE, TRAINED_ON = "Rare Words", "trained on"
 def require_free(name: str) -> None:
     if name in (RANDOM, MAJORITY, COVERAGE):
         raise ValueError(f"{name!r} is one of the scoreboard's own rows. Choose another name.")
-
-
-def label(name: str) -> str:
-    """In the reader's language if the name is ours, and as it was typed if it is theirs."""
-    return tr(name) if name in catalogue("zh") else name
 
 
 def written(value: float, row: str, column: str) -> str:
@@ -34,7 +29,7 @@ def readable(table: pd.DataFrame, sources: Mapping[str, str]) -> pd.DataFrame:
     cells = [
         [written(value, name, c) for c, value in row.items()] for name, row in table.iterrows()
     ]
-    shown = pd.DataFrame(cells, table.index.map(label), table.columns.map(label))
+    shown = pd.DataFrame(cells, table.index.map(tr_name), table.columns.map(tr_name))
     if any(sources.values()):
-        shown[label(TRAINED_ON)] = [sources.get(name, "") for name in table.index]
+        shown[tr_name(TRAINED_ON)] = [sources.get(name, "") for name in table.index]
     return shown

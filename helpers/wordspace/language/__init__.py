@@ -43,3 +43,8 @@ def tr(text: str, lang: str | None = None) -> str:
             f"{text!r} has no translation. Write your own label without tr().", stacklevel=2
         )
     return catalogue(lang).get(text, text)
+
+
+def tr_name(name: str) -> str:
+    """Translate the name of a method or a setting. A reader's own name stays as it is."""
+    return catalogue(_chosen).get(name, name)

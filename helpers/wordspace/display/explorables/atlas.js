@@ -147,7 +147,8 @@ open(0);
 start(() => {
   lists.style.flexBasis = `${Math.max(10, 7.8 * map.methods.length)}rem`;
   put(lists, map.methods.map(({ name }, n) => el("div", { style: `flex:1 1 ${map.methods.length > 3 && view.clientWidth < 500 ? 9 : 6}rem;min-width:0` },
-    el("div", { class: "clip", style: `color:${colour(n)};font-weight:700;border-bottom:2px solid;margin-bottom:.2rem` }, name),
+    el("div", { title: name, style: `color:${colour(n)};font-weight:700;border-bottom:2px solid;margin-bottom:.2rem;height:2.7rem;display:flex;align-items:end` },
+      el("div", { class: "clip twice" }, name)),
     query.lists[n].map(([row, cosine]) => el("div", { style: "display:flex;justify-content:space-between;align-items:center;height:2.1rem" },
       button(map.words[row], () => show(map.words[row]), { class: "word clip", title: map.words[row], style: "padding:0;min-width:24px;text-align:left" }),
       el("small", { class: "soft", style: "flex:none" }, fixed(cosine).replace("0.", ".")))))));

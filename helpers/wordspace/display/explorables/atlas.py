@@ -9,7 +9,7 @@ from sklearn.manifold import TSNE
 
 from wordspace.display.explorables.page import Explorable, explorable
 from wordspace.display.explorables.quantising import quantise
-from wordspace.language import tr
+from wordspace.language import tr, tr_name
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_between, require_int
 from wordspace.vectors.geometry import unit_rows
@@ -72,7 +72,9 @@ def _map(methods: Mapping[str, WordVectors], words: list[str], bits: int) -> dic
     return {
         "words": words,
         "places": _lay_out(next(iter(units.values()))).ravel().tolist(),
-        "methods": [{"name": name, **quantise(unit, bits)} for name, unit in units.items()],
+        "methods": [
+            {"name": tr_name(name), **quantise(unit, bits)} for name, unit in units.items()
+        ],
     }
 
 

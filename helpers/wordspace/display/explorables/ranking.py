@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from wordspace.display.explorables.page import Explorable, explorable, rounded
-from wordspace.language import catalogue, current_language, tr
+from wordspace.language import tr, tr_name
 from wordspace.support.checks import require_int
 from wordspace.vectors.word_vectors import WordVectors
 
@@ -24,8 +24,7 @@ class _Control(NamedTuple):
 
     def for_page(self) -> dict[str, Any]:
         slides = all(isinstance(v, Real) and not isinstance(v, bool) for v in self.values)
-        name = self.name.replace("_", " ")
-        name = catalogue(current_language()).get(name, name)  # the reader's own name may be absent
+        name = tr_name(self.name.replace("_", " "))
         return {"name": name, "labels": self.labels, "first": self.first, "slides": slides}
 
 
