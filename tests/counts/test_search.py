@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wordspace as ws
-from wordspace.counts import duplicates, search
+from wordspace.counts import duplicates, search, tfidf
 from wordspace.vectors.geometry import best_first
 
 DOCUMENTS = ["green tea", "hot tea", "hot strong coffee", "绿茶好喝", "green tea"]
@@ -68,7 +68,8 @@ def test_queries_in_batches_equal_queries_one_by_one(model, top, zipf, monkeypat
 
 
 @pytest.mark.parametrize("size", [1, 10, 400])
-def test_similarity_equals_the_dense_product(zipf, size):
+def test_similarity_equals_the_dense_product(zipf, size, monkeypatch):
+    monkeypatch.setattr(tfidf, "_PRODUCTS_AT_ONCE", 20_000)
     model = ws.TfIdf().fit(zipf)
     rows = model.transform(zipf[:size]).toarray()
     np.testing.assert_allclose(model.similarity(zipf[:size]), rows @ rows.T, atol=1e-14)

@@ -145,17 +145,16 @@ class BagOfWords(DocumentModel):
         """A query's counts. Like any word that a user types, its words may differ in case."""
         self._require_fitted()
         features = features_of(query, self.tokenizer, self._sizes())
-        return _tally(map(self.vocabulary_.find, features))
+        return _tally(self.vocabulary_.find_all(features))
 
     def count_queries(self, queries: Iterable[Document]) -> csr_array:
         """`count_query` for each, as the rows of a matrix."""
         self._require_fitted()
-        sizes, found = self._sizes(), list[int | None]([BREAK])
+        sizes, ids = self._sizes(), [BREAK]
         for query in queries:
-            found += map(self.vocabulary_.find, features_of(query, self.tokenizer, sizes))
-            found.append(BREAK)
-        ids = np.array([column for column in found if column is not None], np.int32)
-        return count_matrix(ids, len(self.vocabulary_))
+            ids += self.vocabulary_.find_all(features_of(query, self.tokenizer, sizes))
+            ids.append(BREAK)
+        return count_matrix(np.array(ids, np.int32), len(self.vocabulary_))
 
     def _count(self, numbered: Numbered) -> csr_array:
         return count_matrix(numbered.translate(self.vocabulary_), len(self.vocabulary_))

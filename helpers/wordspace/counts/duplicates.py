@@ -15,10 +15,10 @@ def nearest_earlier(rows: csr_array, threshold: float) -> list[tuple[int, int, f
     """(row, its nearest earlier row, cosine) where that reaches `threshold`. Rows have length 1."""
     found = []
     first_with: dict[tuple[bytes, bytes], int] = {}
-    starts = rows.indptr.tolist()
+    starts, columns, values = rows.indptr.tolist(), rows.indices, rows.data
     for i in np.flatnonzero(row_totals(rows.data**2, rows)).tolist():
         cells = slice(starts[i], starts[i + 1])
-        content = rows.indices[cells].tobytes(), rows.data[cells].tobytes()
+        content = columns[cells].tobytes(), values[cells].tobytes()
         if first_with.setdefault(content, i) != i:  # so a thousand copies make no million pairs
             found.append((i, first_with[content], 1.0))
     distinct = list(first_with.values())
@@ -43,13 +43,9 @@ def _nearest_distinct(rows: csr_array, threshold: float) -> list[tuple[int, int,
     for start in progress("Comparing", range(0, len(needed), step), unit=" blocks"):
         partial = (rare[start : start + step] if step < len(needed) else rare) @ by_word
         cells = np.flatnonzero(partial.data >= needed.min())
-        later, earlier = (
-            partial.indptr.searchsorted(cells, "right") - 1 + start,
-            partial.indices[cells],
-        )
-        possible = (earlier < later) & (
-            partial.data[cells] >= np.minimum(needed[later], needed[earlier])
-        )
+        later = start + partial.indptr.searchsorted(cells, "right") - 1
+        earlier, brought = partial.indices[cells], partial.data[cells]
+        possible = (earlier < later) & (brought >= np.minimum(needed[later], needed[earlier]))
         if not possible.any():
             continue
         later, earlier = later[possible], earlier[possible]
@@ -79,4 +75,5 @@ def _rare_words(rows: csr_array, longest: float) -> tuple[csr_array, Floats]:
 def _dot_products(rows: csr_array, left: np.ndarray, right: np.ndarray) -> np.ndarray:
     pieces = len(left) * rows.nnz // (rows.shape[0] * _CELLS_AT_ONCE // 10) + 1
     pairs = zip(np.array_split(left, pieces), np.array_split(right, pieces), strict=True)
-    return np.concatenate([rows[a].multiply(rows[b]).sum(axis=1) for a, b in pairs])
+    products = (rows[a].multiply(rows[b]) for a, b in pairs)
+    return np.concatenate([row_totals(cells.data, cells) for cells in products])

@@ -36,19 +36,21 @@ def _scores(postings: Postings, size: int, words: Ids, values: Floats) -> Floats
 def _best(postings: Postings, size: int, words: Ids, values: Floats, top: int) -> Hits:
     scores = _scores(postings, size, words, values)
     documents, best = np.empty(top, np.int64), np.zeros(top)  # the best first
+    to_beat, one = 0.0, np.uint64(1)
     for first in range(0, size, _RUN):
-        run, to_beat, any_better = scores[first : first + _RUN], best[-1], False
+        run, any_better = scores[first : first + _RUN], False
         for i in range(len(run)):
             any_better |= run[i] > to_beat
         for i in range(len(run) if any_better else 0):
-            if run[i] > to_beat:
-                place = top - 1
-                while place and best[place - 1] < run[i]:
-                    documents[place], best[place] = documents[place - 1], best[place - 1]
-                    place -= 1
-                documents[place], best[place] = first + i, run[i]
+            score = run[i]
+            if score > to_beat:
+                place = np.uint64(top - 1)
+                while place and best[place - one] < score:
+                    documents[place], best[place] = documents[place - one], best[place - one]
+                    place -= one
+                documents[place], best[place] = first + i, score
                 to_beat = best[-1]
-    return [(documents[place], best[place]) for place in range(top) if best[place]]
+    return [(documents[i], best[i]) for i in range(top) if best[i]]
 
 
 @compiled

@@ -30,6 +30,8 @@ from wordspace.vectors.geometry import best_first
 if TYPE_CHECKING:
     from wordspace.counts.index import InvertedIndex
 
+_PRODUCTS_AT_ONCE = 2**19  # so many stay in the cache, and need no second square matrix
+
 
 def tf_idf(counts: csr_array, idf: Floats, tf: str = "count") -> csr_array:
     """tf(word, document) × idf(word), computed only for the cells that are not zero."""
@@ -160,7 +162,10 @@ def _every_product(rows: csr_array) -> Floats:
     products = dense[:, :-1] @ dense[:, :-1].T
     if (is_rare := columns == len(common)).any():
         rare = only_cells(rows, is_rare)
-        products += safe_sparse_dot(rare, rare.T, dense_output=True)
+        by_word, step = rare.T.tocsr(), _PRODUCTS_AT_ONCE // size + 1
+        for start in range(0, size, step):
+            some = slice(start, start + step)
+            products[some] += safe_sparse_dot(rare[some], by_word, dense_output=True)
     return products
 
 

@@ -54,7 +54,8 @@ POWER = {"l2": 2, "l1": 1}
 
 def document_frequency(counts: csr_array) -> Floats:
     """For each word, how many documents hold it at least once."""
-    return np.bincount(counts.indices, counts.data != 0, minlength=counts.shape[1]).astype(float)
+    held = counts.indices if counts.data.all() else counts.indices[counts.data != 0]
+    return np.bincount(held, minlength=counts.shape[1]).astype(float)
 
 
 def per_cell(row_values: Floats, matrix: csr_array) -> Floats:

@@ -1,7 +1,7 @@
 """Cutting English, Chinese and mixed text into sentences."""
 
 import re
-from itertools import groupby, pairwise
+from itertools import groupby
 
 _NEVER_LAST = "mr mrs messrs dr prof mt vs cf viz e.g i.e approx"
 _TITLES = "Ms St Gen Gov Sen Rep Rev Hon Capt Col Lt Sgt Maj Adm Ft"  # "ms." can end a sentence
@@ -53,12 +53,12 @@ def split_sentences(text: str) -> list[str]:
 
     Common abbreviations, initials and the marks inside a 《title》 end no sentence.
     """
-    return list(filter(None, map(str.strip, sentence_parts(text))))
+    return [sentence for part in sentence_parts(text) if (sentence := part.strip())]
 
 
 def sentence_parts(text: str) -> list[str]:
     """The sentences with the space around them, so that together they are the text."""
-    cuts, counted, is_open = [0], 0, {'"': False, "'": False}
+    parts, start, counted, is_open = [], 0, 0, {'"': False, "'": False}
     for match in _BOUNDARY.finditer(text):
         end, kind = match.end(), match.lastgroup
         if kind == "blank":
@@ -69,5 +69,7 @@ def sentence_parts(text: str) -> list[str]:
             counted = end
             end += is_open[text[end]]
         if kind != "title":
-            cuts.append(end)
-    return [text[start:end] for start, end in pairwise([*cuts, len(text)])]
+            parts.append(text[start:end])
+            start = end
+    parts.append(text[start:])
+    return parts

@@ -109,8 +109,13 @@ class Vocabulary:
             raise TypeError(f"Expected one word as a string; got {word!r}.")
         if word in self.ids:
             return self.ids[word]
-        normal = normalize(word)
-        return self._normalised.get(normal, self._normalised.get(as_phrase(normal)))
+        normal, known = normalize(word), self._normalised
+        return known.get(normal, known.get(as_phrase(normal)))
+
+    def find_all(self, words: Iterable[str]) -> list[int]:
+        """`find` for each word, leaving out those that it does not find."""
+        ids = self.ids  # most are there as typed, and need no call
+        return [i for w in words if (i := ids[w] if w in ids else self.find(w)) is not None]
 
     def join_phrases(self, tokens: list[str]) -> list[str]:
         """Normalised tokens, with new, york as new_york if that is one of these words."""

@@ -64,7 +64,8 @@ def alphabetic_words(text: str) -> bytes | None:
             return None
         text = encoded.lower().decode()
         for character in set(others):
-            text = text.replace(character, _alone(character))
+            if (settled := _alone(character)) != character:
+                text = text.replace(character, settled)
     return None if _has_latin_words(text) else _blanked(text)
 
 
