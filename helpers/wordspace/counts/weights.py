@@ -1,5 +1,7 @@
 """The named variants of term frequency and inverse document frequency."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
@@ -58,7 +60,7 @@ def document_frequency(counts: csr_array) -> Floats:
     return np.bincount(held, minlength=counts.shape[1]).astype(float)
 
 
-def per_cell(row_values: Floats, matrix: csr_array) -> Floats:
+def per_cell(row_values: NDArray[Any], matrix: csr_array) -> NDArray[Any]:
     """One value a row, repeated for each stored cell of that row."""
     return row_values.repeat(matrix.indptr[1:] - matrix.indptr[:-1])
 
