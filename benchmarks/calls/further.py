@@ -16,7 +16,6 @@ from sklearn.pipeline import make_pipeline
 import wordspace as ws
 from calls import inputs
 from calls.counts import engine, fitted, queries
-from calls.neural import small_fasttexts
 from calls.rows import Job, row
 from calls.vectors import both
 
@@ -103,12 +102,6 @@ def average(tokens: int) -> Job:
 def fit_mean(tokens: int) -> Job:
     model, corpus = ws.MeanVectors(inputs.vectors(15_000)), inputs.corpus(tokens)
     return Job(lambda: model.fit_transform(corpus))
-
-
-@row("FastText.vector", "gensim", small="an unseen word")
-def unseen_word(_: str) -> Job:
-    ours, peer = small_fasttexts()
-    return Job(lambda: ours.vector("govermnent"), lambda: peer.wv["govermnent"])
 
 
 @row("tokenize, Tokenizer.sentences", unit="reviews", small=1)

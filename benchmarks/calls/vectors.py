@@ -3,7 +3,6 @@
 from functools import cache
 from typing import Any
 
-import joblib
 from gensim.models import KeyedVectors
 
 import wordspace as ws
@@ -109,9 +108,3 @@ def to_torch(size: int) -> Job:
 def save_projector(size: int) -> Job:
     vectors = inputs.vectors(size)
     return Job(lambda: vectors.save_projector(inputs.folder() / "projector"))
-
-
-@row("Keeping a TfIdf: joblib.dump and load", unit="reviews", small=200, large=4_000)
-def keeping(size: int) -> Job:
-    model, path = ws.TfIdf().fit(inputs.reviews(size)), inputs.folder() / "model.joblib"
-    return Job(lambda: joblib.load(*joblib.dump(model, path)))

@@ -68,5 +68,5 @@ def _orthonormal(rows: Floats, shortest: float) -> Floats:
     """Orthonormal rows with the same span, less the directions in which there is only noise."""
     precise = rows.astype(float)
     squares, axes = np.linalg.eigh(precise @ precise.T)
-    real = squares > max(float(shortest) ** 2, 1e-15 * squares[-1]) if len(rows) else []
+    real = squares > max(float(shortest) ** 2, 1e-15 * squares.max(initial=0))
     return (axes[:, real] / np.sqrt(squares[real])).T.astype(rows.dtype) @ rows

@@ -7,7 +7,12 @@ order in which it reads them.
 import torch
 from torch import Tensor, nn
 
-_ONEDNN = torch.backends.mkldnn.is_available() and "AVX" in torch.backends.cpu.get_cpu_capability()
+# torch's compiler uses these two operators. They are not public, so a later torch may lack them.
+_ONEDNN = (
+    torch.backends.mkldnn.is_available()
+    and "AVX" in torch.backends.cpu.get_cpu_capability()
+    and all(hasattr(torch.ops.mkldnn, op) for op in ("_reorder_linear_weight", "_linear_pointwise"))
+)
 
 
 class Linear(nn.Linear):

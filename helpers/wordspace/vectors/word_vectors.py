@@ -110,7 +110,7 @@ class WordVectors:
 
         positive, negative: words or vectors to add and to subtract, each scaled to length 1.
         """
-        terms = [(np.add, query)] if query is not None else []
+        terms: list[tuple[np.ufunc, Term]] = [(np.add, query)] if query is not None else []
         for combine, given in ((np.add, positive), (np.subtract, negative)):
             terms += [(combine, term) for term in ([given] if isinstance(given, str) else given)]
         if not terms:
