@@ -110,14 +110,19 @@ def sentences(_: int) -> Job:
     return Job(lambda: (ws.tokenize(text), tokenizer.sentences(text)))
 
 
-@row("Vocabulary.from_counts, take, find, join_phrases", unit="words", small=100, large=15_000)
+@row(
+    "Vocabulary.from_counts, take, find, find_all, join_phrases",
+    unit="words",
+    small=100,
+    large=15_000,
+)
 def vocabulary(size: int) -> Job:
     words = inputs.vectors(15_000).words[:size]
     counts = {word: len(word) for word in words}
 
     def use() -> Any:
         half = ws.Vocabulary.from_counts(counts).take(range(size // 2))
-        return list(map(half.find, words)), half.join_phrases(words)
+        return list(map(half.find, words)), half.find_all(words), half.join_phrases(words)
 
     return Job(use)
 

@@ -1,3 +1,5 @@
+import pickle
+import sys
 from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
@@ -83,6 +85,17 @@ def test_a_word_is_found_as_typed_before_it_is_normalised():
     assert [vocabulary[word] for word in ("Apple", "APPLE", "ＧＰＵ")] == [0, 1, 2]
 
 
+def test_any_word_survives_pickling():
+    first = ws.Vocabulary(["", '"', "a\nb", "\0", "绿茶", "\ud83d\ude00", "😀"], range(7))
+    copy = pickle.loads(pickle.dumps(first))
+    assert (copy.words, copy.ids, copy.counts.tolist()) == (first.words, first.ids, [*range(7)])
+
+
+def test_str_split_cuts_at_every_kind_of_space():
+    texts = [f"a{space}b" for space in filter(str.isspace, map(chr, range(sys.maxunicode)))]
+    assert ws.build_vocabulary(texts, tokenizer=str.split).words == ("a", "b")
+
+
 def test_a_repeated_word_is_refused():
     with pytest.raises(ValueError, match="'tea' is listed 2 times"):
         ws.Vocabulary(["tea", "hot", "tea"])
@@ -141,7 +154,7 @@ TEXTS = st.lists(st.sampled_from(PIECES)).map("".join)
 
 
 @pytest.mark.parametrize(
-    "tokenizer", [None, ws.Tokenizer(user_words=["a b"]), ws.Tokenizer(stop_words=["a"])]
+    "tokenizer", [None, ws.Tokenizer(user_words=["a b"]), ws.Tokenizer(stop_words=["a"]), str.split]
 )
 @given(st.lists(TEXTS | st.just(["a", "\n"])), st.sampled_from([0, 40]))
 def test_numbering_in_bulk_equals_numbering_each_token(tokenizer, documents, few):

@@ -18,7 +18,7 @@ import regex
 from numpy.typing import NDArray
 
 from wordspace.support.progress import progress
-from wordspace.text.numbering import END, batches, number_tokens
+from wordspace.text.numbering import END, at_whitespace, batches, number_tokens
 from wordspace.text.sentences import split_sentences
 from wordspace.text.spelling import normalize
 from wordspace.text.tokens import Tokenizer
@@ -175,12 +175,13 @@ class Numbered:
     def read(cls, corpus: Corpus, tokenizer: Splitter | None = None) -> "Numbered":
         split = _DEFAULT_TOKENIZER if tokenizer is None else tokenizer
         ours = split if type(split) is Tokenizer else None  # a subclass may cut in its own way
+        spaced = ours.spaced if ours else at_whitespace if split is str.split else None
         numbers: dict[str, int] = defaultdict(count().__next__)
         ids, has_text = bytearray(_PACKED_BREAK), False
         for is_text, run in groupby(each_document(corpus), lambda item: isinstance(item, str)):
-            if is_text and ours:
+            if is_text and spaced:
                 has_text = True
-                _add_texts(ids, numbers, map(ours.spaced, cast(Iterator[str], run)))
+                _add_texts(ids, numbers, map(spaced, cast(Iterator[str], run)))
             else:
                 _add_documents(ids, numbers, run, tokenizer)
         _require_strings(words := list(numbers))  # once for each word, not for each token

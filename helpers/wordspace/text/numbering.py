@@ -16,6 +16,12 @@ _BLANKS = np.uint64(int.from_bytes(b" " * 8))
 _FIRST_BYTES = np.array([256**n - 1 for n in range(9)], dtype=np.uint64)
 
 
+def at_whitespace(text: str) -> bytes:
+    """The tokens of `str.split` in UTF-8, between spaces. No other whitespace is printable."""
+    text = text.strip()
+    return (text if text.isprintable() else " ".join(text.split())).encode("utf-8", "surrogatepass")
+
+
 def batches(documents: Iterable[bytes]) -> Iterator[bytes]:
     """Documents whose tokens stand between spaces, laid end to end."""
     batch = bytearray(b" ")
@@ -25,20 +31,21 @@ def batches(documents: Iterable[bytes]) -> Iterator[bytes]:
         if len(batch) > _BATCH:
             yield bytes(batch)
             del batch[1:]
-    yield bytes(batch)
+    if len(batch) > 1:
+        yield bytes(batch)
 
 
 def number_tokens(batch: bytes, numbers: dict[str, int]) -> NDArray[np.int32]:
     """Each token's number. `numbers` must give a new word the next one."""
     if len(batch) < _FEW:
-        tokens = filter(None, batch.decode().split(" "))
+        tokens = filter(None, batch.decode("utf-8", "surrogatepass").split(" "))
         return np.fromiter(map(numbers.__getitem__, tokens), np.int32)
     in_token = np.frombuffer(batch, np.uint8) != ord(" ")
     starts, ends = (np.flatnonzero(in_token[1:] != in_token[:-1]) + 1).reshape(-1, 2).T
     codes = _codes(batch + b" " * 8, starts, ends, rounds=2)
     places = np.empty(codes.max() + 1, dtype=np.intp)
     places[codes] = np.arange(len(codes))  # any place of a word will do
-    words = _cut(batch, starts[places], ends[places]).decode().split(" ")
+    words = _cut(batch, starts[places], ends[places]).decode("utf-8", "surrogatepass").split(" ")
     return np.fromiter(map(numbers.__getitem__, words), np.int32, len(words)).take(codes)
 
 

@@ -1,9 +1,11 @@
 """A fixed list of words, each with an id."""
 
 import difflib
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -149,5 +151,13 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.words)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """joblib pickles in Python, object by object, so the words go as one string."""
+        return _restored, (json.dumps(self.words, ensure_ascii=False), self.counts)
+
     def __repr__(self) -> str:
         return f"<Vocabulary of {len(self):,} words: {', '.join(self.words[:5])}>"
+
+
+def _restored(words: str, counts: Counts) -> Vocabulary:
+    return Vocabulary(json.loads(words), counts)
