@@ -78,10 +78,13 @@ def bm25s_index(texts: list[str], backend: str = "numpy") -> Any:
     return peer
 
 
-@row("BM25.fit, and a first search", "bm25s", **REVIEWS)
+@row("BM25.fit, and two searches", "bm25s", **REVIEWS)
 def bm25_fit(size: int) -> Job:
     texts = inputs.reviews(size)
-    return Job(lambda: ws.BM25().fit(texts).search("film"), lambda: bm25s_index(texts))
+    return Job(
+        lambda: list(map(ws.BM25().fit(texts).search, ["film", "music"])),
+        lambda: bm25s_index(texts),
+    )
 
 
 @cache
@@ -118,12 +121,6 @@ for backend, peer_name in (("numpy", "bm25s"), ("numba", "bm25s, numba")):
     for call in ("BM25.search", "BM25.search_many", "TfIdf.search"):
         register = row(f"{call}, 300 queries", peer_name, **PARAGRAPHS)
         register(partial(searching, call.split(".")[0], backend, call.endswith("many")))
-
-
-@row("LSA.search, 300 queries", unit="paragraphs", small=200, large=5_000)
-def lsa_search(size: int) -> Job:
-    model = engine("LSA", size)
-    return Job(lambda: [model.search(query) for query in queries()])
 
 
 @row("LSA.fit_transform", "scikit-learn", **REVIEWS)

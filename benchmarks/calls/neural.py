@@ -17,7 +17,7 @@ TOKENS: dict[str, Any] = {"small": 20_000, "large": 1_000_000, "huge": 8_000_000
 
 def from_file(model: Any, path: Path) -> Any:
     with path.open(encoding="utf-8") as lines:
-        return model.set_params(threads=THREADS).fit(map(str.split, lines))
+        return model.set_params(threads=THREADS, tokenizer=str.split).fit(lines)
 
 
 def gensim_from_file(kind: Any, path: Path, **settings: int) -> Any:

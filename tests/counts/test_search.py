@@ -105,3 +105,13 @@ def test_best_first_is_a_stable_sort(values, top):
     scores = np.repeat(np.array(values, float), 37)[1:]
     expected = [i for i in np.argsort(-scores, kind="stable") if scores[i] > -np.inf]
     assert best_first(scores, top) == expected[:top]
+
+
+@pytest.mark.parametrize("model", [ws.BM25, ws.TfIdf])
+@pytest.mark.parametrize("query", ["w3 w1 w3 w40", "w7", "absent", ""])
+def test_the_first_query_gets_the_answer_that_the_index_gives_later(model, query):
+    rng = np.random.default_rng(0)
+    fitted = model().fit([[f"w{n}" for n in rng.zipf(1.5, 6)] for _ in range(300)])
+    first, later = fitted.search(query), fitted.search(query)
+    assert first == [(place, pytest.approx(score, rel=1e-12)) for place, score in later]
+    assert bool(first) == query.startswith("w")

@@ -1,19 +1,17 @@
 """Okapi BM25: term frequency that saturates, adjusted for document length."""
 
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from wordspace.counts.bag import BagOfWords, Row
+from wordspace.counts.index import InvertedIndex
 from wordspace.counts.search import Hits, Searchable
 from wordspace.counts.weights import document_frequency, per_cell, row_totals, with_cells
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_between
 from wordspace.text.corpus import Corpus, Document, Splitter
-
-if TYPE_CHECKING:
-    from wordspace.counts.index import InvertedIndex
 
 
 def bm25_tf(count: Floats, relative_length: Floats, k1: float, b: float) -> Floats:
@@ -56,7 +54,7 @@ class BM25(Searchable):
         self.idf_ = bm25_idf(counts.shape[0], document_frequency(counts))
         self.mean_length_ = float(counts.data.sum() / counts.shape[0])
         self.weights_ = self._weigh(counts)
-        self._index: InvertedIndex | None = None
+        self._index = InvertedIndex(self.weights_)
         return self
 
     def fit_transform(self, corpus: Corpus, y: object = None) -> csr_array:
@@ -70,20 +68,13 @@ class BM25(Searchable):
     def scores(self, query: Document) -> Floats:
         """Each fitted document's score: the sum of its weights over the query's tokens."""
         self._require_fitted()
-        return self._indexed().scores(*self.counter_.count_query(query))
+        return self._index.scores(*self.counter_.count_query(query))
 
     def _best(self, counts: Row, top: int) -> Hits:
-        return self._indexed().best(*counts, top)
+        return self._index.best(*counts, top)
 
     def _best_of_each(self, counts: csr_array, top: int) -> list[Hits]:
-        return self._indexed().best_of_each(counts, top)
-
-    def _indexed(self) -> "InvertedIndex":
-        if self._index is None:  # a step of a pipeline needs neither the index nor numba
-            from wordspace.counts.index import InvertedIndex
-
-            self._index = InvertedIndex(self.weights_)
-        return self._index
+        return self._index.best_of_each(counts, top)
 
     def _weigh(self, counts: csr_array) -> csr_array:
         count = counts.data.astype(float)

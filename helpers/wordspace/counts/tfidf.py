@@ -1,7 +1,7 @@
 """TF-IDF weights, and the keywords, similarities and search that they give."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,6 +9,7 @@ from sklearn.utils.extmath import safe_sparse_dot
 
 from wordspace.counts.bag import BagOfWords, Row
 from wordspace.counts.duplicates import nearest_earlier
+from wordspace.counts.index import InvertedIndex
 from wordspace.counts.search import Hits, Searchable
 from wordspace.counts.weights import (
     IDF,
@@ -26,9 +27,6 @@ from wordspace.support.checks import require_between, require_choice, require_po
 from wordspace.support.memory import require_memory
 from wordspace.text.corpus import Corpus, Document, Splitter
 from wordspace.vectors.geometry import best_first
-
-if TYPE_CHECKING:
-    from wordspace.counts.index import InvertedIndex
 
 _PRODUCTS_AT_ONCE = 2**19  # so many stay in the cache, and need no second square matrix
 
@@ -135,9 +133,7 @@ class TfIdf(Searchable):
         return nearest_earlier(self._weigh(self._counts, "l2"), threshold)
 
     def _best(self, counts: Row, top: int) -> Hits:
-        if self._index is None:  # most fits never search, and need neither the index nor numba
-            from wordspace.counts.index import InvertedIndex
-
+        if self._index is None:  # most fits never search
             self._index = InvertedIndex(self._weigh(self._counts, "l2"))
         columns, values = counts
         return self._index.best(columns, _weigh_row(values, self.idf_[columns], self.tf, "l2"), top)

@@ -116,13 +116,13 @@ class WordVectors:
         if not terms:
             raise TypeError("Give a word or a vector, or lists of them as positive= and negative=.")
         direction, inputs = np.zeros(self._matrix.shape[1], np.float32), []
-        for combine, term in terms:
+        for operation, term in terms:
             if isinstance(term, str):
                 inputs.append(row := self._vocabulary[term])
                 if not self._lengths[row]:
                     raise ValueError(f"The vector of {term!r} {_NO_NEIGHBOURS}")
             unit = self._unit_row(row) if isinstance(term, str) else self._unit_query(term)
-            combine(direction, unit, out=direction)
+            operation(direction, unit, out=direction)
         if (length := math.sqrt(direction.dot(direction))) < 1e-6:
             raise ValueError(
                 "positive and negative cancel out, so there is no direction to follow."
