@@ -156,3 +156,13 @@ def test_the_rough_fit_of_real_text_is_nearly_exact_and_no_worse_than_scikit_lea
     _, s, _ = truncated_svd(rows, 50, exact=False)
     np.testing.assert_allclose(s, exact, rtol=2e-3)
     assert s @ s >= np.sum(TruncatedSVD(50, random_state=0).fit(rows).singular_values_ ** 2)
+
+
+@pytest.mark.parametrize("weighting", ["log_entropy", "tfidf", "count"])
+def test_many_queries_get_the_answers_that_each_gets_alone(weighting):
+    rng = np.random.default_rng(0)
+    texts = [" ".join(f"w{n}" for n in rng.integers(200, size=12)) for _ in range(100)]
+    model = ws.LSA(dim=10, weighting=weighting).fit(texts)
+    queries = ["", "absent", *(text[:14] for text in texts[:30])]
+    for query, hits in zip(queries, model.search_many(queries), strict=True):
+        assert hits == model.search(query)

@@ -8,16 +8,17 @@ from scipy.sparse import csr_array
 from sklearn.base import TransformerMixin
 
 from wordspace.counts.bag import BagOfWords, Row
-from wordspace.counts.search import Hits, Searchable, matches
+from wordspace.counts.search import Hits, Searchable
 from wordspace.counts.svd import truncated_svd
 from wordspace.counts.weights import document_frequency, idf_smooth, normalize_rows, with_cells
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_between, require_choice, require_int
 from wordspace.text.corpus import Corpus, Splitter
-from wordspace.vectors.geometry import unit_rows
+from wordspace.vectors.geometry import best_first, row_lengths, unit_rows
 from wordspace.vectors.word_vectors import WordVectors
 
 _NOISE = 1e-3  # a shorter vector lies outside the kept dimensions, but for the solver's error
+_COSINES_AT_ONCE = 1_000_000
 
 
 def entropy_weights(counts: csr_array) -> Floats:
@@ -75,7 +76,7 @@ class LSA(TransformerMixin, Searchable):
         self.counter_, self.vocabulary_, self.term_weights_ = counter, words, term_weights
         self.components_, self.singular_values_ = U.T, s
         self._documents = weighted @ U
-        self._lengths = np.linalg.norm(self._documents, axis=1).clip(min=_NOISE)
+        self._lengths = row_lengths(self._documents).clip(min=_NOISE)
         return self
 
     def fit_transform(self, corpus: Corpus, y: object = None) -> Floats:
@@ -93,9 +94,21 @@ class LSA(TransformerMixin, Searchable):
     def _best(self, counts: Row, top: int) -> Hits:
         columns, values = counts
         weights = unit_rows(self._damped(values) * self.term_weights_[columns])
-        query = self.components_[:, columns] @ weights
-        cosines = self._documents @ query / self._lengths / max(np.linalg.norm(query), _NOISE)
-        return matches(cosines * (cosines > _NOISE), top)
+        return self._nearest((self.components_[:, columns] @ weights)[None], top)[0]
+
+    def _best_of_each(self, counts: csr_array, top: int) -> list[Hits]:
+        queries = normalize_rows(self._weigh(counts, self.term_weights_)) @ self.components_.T
+        step = _COSINES_AT_ONCE // len(self._documents) + 1
+        batches = (queries[first : first + step] for first in range(0, len(queries), step))
+        return [hits for batch in batches for hits in self._nearest(batch, top)]
+
+    def _nearest(self, queries: Floats, top: int) -> list[Hits]:
+        cosines = queries / row_lengths(queries).clip(min=_NOISE)[:, None] @ self._documents.T
+        cosines /= self._lengths
+        cosines.round(9, out=cosines)  # the last digits vary with the batch, and would break ties
+        return [
+            [(i, row.item(i)) for i in best_first(row, top) if row[i] > _NOISE] for row in cosines
+        ]
 
     def _term_weights(self, counts: csr_array) -> Floats:
         if self.weighting == "log_entropy":

@@ -12,7 +12,7 @@ from wordspace.support.checks import require_int
 
 def as_vector(values: Any) -> Floats:
     """A list, an array or one row of a sparse matrix, as a flat array."""
-    return np.array(values.toarray() if hasattr(values, "toarray") else values, float).ravel()
+    return np.asarray(values.toarray() if hasattr(values, "toarray") else values, float).ravel()
 
 
 def cosine(a: ArrayLike, b: ArrayLike) -> float:
