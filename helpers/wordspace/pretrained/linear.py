@@ -6,6 +6,9 @@ order in which it reads them.
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
+
+_ROWS = 16  # oneDNN compiles and keeps a routine for each number of rows, so it gets few of them
 
 # torch's compiler uses these two operators. They are not public, so a later torch may lack them.
 _ONEDNN = (
@@ -29,7 +32,10 @@ class Linear(nn.Linear):
         if not (torch.is_inference_mode_enabled() and _suits(input)):
             return super().forward(input)
         weight = self.weight if self._packed is None else self._packed
-        return torch.ops.mkldnn._linear_pointwise(input, weight, self.bias, "none", [], "")
+        rows = input.reshape(-1, self.in_features)
+        padded = F.pad(rows, (0, 0, 0, spare)) if (spare := -len(rows) % _ROWS) else rows
+        output = torch.ops.mkldnn._linear_pointwise(padded, weight, self.bias, "none", [], "")
+        return output[: len(rows)].view(*input.shape[:-1], self.out_features)
 
 
 def _suits(tensor: Tensor) -> bool:
