@@ -26,16 +26,18 @@ def as_counts(counts: Any) -> csr_array:
 def pmi(counts: Any, smoothing: float = 1.0) -> csr_array:
     """ln P(c | w) / P(c) for the pairs that were seen, with P(c) ∝ count(c)^smoothing."""
     X = as_counts(counts)
-    p_context_given_word = X.data / per_cell(X.sum(axis=1), X)  # (cells,)
     p_context = X.sum(axis=0) ** smoothing
     p_context /= p_context.sum()  # (V,)
-    return with_cells(X, np.log(p_context_given_word / p_context[X.indices]))
+    expected = per_cell(X.sum(axis=1), X)  # (cells,), so large that it is reused in place
+    expected *= p_context[X.indices]
+    return with_cells(X, np.log(np.divide(X.data, expected, out=expected), out=expected))
 
 
 def ppmi(counts: Any, smoothing: float = 1.0, shift: float = 1.0) -> csr_array:
     """max(PMI - ln(shift), 0). Pairs that were never seen have PMI -∞, so they stay 0."""
     M = pmi(counts, smoothing)
-    M.data = np.maximum(M.data - np.log(shift), 0)
+    M.data -= np.log(shift)
+    M.data.clip(min=0, out=M.data)
     M.eliminate_zeros()
     return M
 
