@@ -13,6 +13,7 @@ from wordspace.support.arrays import Floats
 from wordspace.support.progress import progress
 
 _NARROW = 16
+_WORTH_NUMBA = 3_000_000  # cells: with fewer, loading it takes longer than it saves
 _MOST_STEPS = 3_000
 _ROUGH, _EXACT = 1e-2, 1e-9
 
@@ -41,7 +42,7 @@ def _search(M: csr_array, dim: int, start: Floats, tolerance: float) -> tuple[Fl
         # The image of a block lies along it, the one before it, and a new one.
         near, new = new.start, slice(held, held := held + len(block))
         basis[new] = block
-        image = (M.T @ (M @ block.T)).T
+        image = _square_times(M, block.T).T
         projected[new, near:held] = overlap = image @ basis[near:held].T
         outside = image - overlap @ basis[near:held]
         noise = 10 * np.finfo(kind).eps * projected.diagonal().max()
@@ -62,6 +63,14 @@ def _search(M: csr_array, dim: int, start: Floats, tolerance: float) -> tuple[Fl
             projected[:kept, :kept] = np.diag(values[-kept:])
             held, next_look, new = kept, kept + wanted, slice(0, kept)
     raise ValueError(f"The SVD with dim={dim} did not settle. Try another dim.")
+
+
+def _square_times(M: csr_array, X: Floats) -> Floats:
+    if M.nnz < _WORTH_NUMBA or M.dtype != np.float32:
+        return M.T @ (M @ X)
+    from wordspace.counts.products import square_times
+
+    return square_times(M, X)
 
 
 def _orthonormal(rows: Floats, shortest: float) -> Floats:

@@ -4,7 +4,8 @@ With H the vectors of a window's m words, and U the k output vectors that they a
 
     E = rate × (labels - σ(H Uᵀ))        H += E U        U += Eᵀ H
 
-A row of 100 dimensions is one block (see simd.py). A longer one has several parts.
+A row of 100 dimensions is one block (see support/simd.py). A longer one has several parts.
+
 The functions share a file because numba's cache notices only edits to the file that holds one.
 Nothing here checks an index or draws a random number, and every matrix comes from `layout`.
 """
@@ -15,10 +16,10 @@ from typing import Any
 import numpy as np
 from numpy import float32, uintp
 
-from wordspace.neural.layout import Blocks, Job, Labels, Model, Pieces, Scratch, Side
-from wordspace.neural.simd import LINE, load, prefetch, store, total
+from wordspace.neural.layout import Job, Labels, Model, Pieces, Scratch, Side
 from wordspace.support import compiling
 from wordspace.support.arrays import Floats
+from wordspace.support.simd import LINE, Blocks, load, prefetch, store, total
 from wordspace.text.corpus import Ids
 
 # _nrt=False forbids allocation, which spares every row slice its reference counting.

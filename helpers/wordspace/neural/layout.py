@@ -5,18 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wordspace.neural.simd import LINE
 from wordspace.support.arrays import Floats
+from wordspace.support.simd import LINE, Blocks, aligned_zeros, block_type
 from wordspace.text.corpus import Ids
 
 Labels = NDArray[np.int8]
-Blocks = NDArray[np.void]  # a padded matrix, as `in_blocks` shows it
 
-_BLOCK_SIZES = (
-    7 * LINE,
-    4 * LINE,
-    2 * LINE,
-)  # each is compiled apart; 7 lines fill AVX2's registers
+# Each is compiled apart. 7 lines fill AVX2's registers.
+_BLOCK_SIZES = (7 * LINE, 4 * LINE, 2 * LINE)
 _VALUES_AT_A_TIME = 1_000_000
 
 
@@ -87,7 +83,7 @@ def make_side(vectors: Floats, biases: ArrayLike) -> Side:
 
 def make_scratch(m: int, k: int, dim: int) -> Scratch:
     scores, E = zeros(1, m * k), zeros(1, m * k)
-    lines = scores.view(_block(LINE)), E.view(_block(LINE))
+    lines = scores.view(block_type(LINE)), E.view(block_type(LINE))
     return Scratch(np.zeros(m, dtype=np.int32), in_blocks(zeros(m, dim)), scores[0], E[0], *lines)
 
 
@@ -102,16 +98,12 @@ def padded_width(dim: int) -> int:
 
 
 def in_blocks(matrix: Floats) -> Blocks:
-    """A view of a padded matrix whose type tells the compiler how long a block is."""
-    return matrix.view(_block(next(size for size in _BLOCK_SIZES if matrix.shape[1] % size == 0)))
+    size = next(size for size in _BLOCK_SIZES if matrix.shape[1] % size == 0)
+    return matrix.view(block_type(size))
 
 
 def in_floats(matrix: Blocks) -> Floats:
     return matrix.view(np.float32)
-
-
-def _block(size: int) -> np.dtype[np.void]:
-    return np.dtype([("values", np.float32, size)])
 
 
 def zeros(rows: int, dim: int) -> Floats:
@@ -119,10 +111,7 @@ def zeros(rows: int, dim: int) -> Floats:
 
     The extra columns are zero, so their gradients are zero and they stay so.
     """
-    width = padded_width(dim)
-    memory = np.zeros(rows * width + LINE, dtype=np.float32)
-    offset = -(memory.ctypes.data // memory.itemsize) % LINE
-    return memory[offset : offset + rows * width].reshape(rows, width)
+    return aligned_zeros(rows, padded_width(dim))
 
 
 def padded(matrix: ArrayLike) -> Floats:

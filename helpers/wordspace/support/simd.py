@@ -3,7 +3,7 @@
 Its length is known when compiling, so arithmetic on it needs no loop and no memory. Blocks take
 + - * / ** min and max, with each other or with a number.
 
-After an edit here, touch kernels.py too: numba's cache watches only that file.
+After an edit here, touch the files that import this one: numba's cache watches only those.
 """
 
 import operator
@@ -11,15 +11,33 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numpy.typing import NDArray
+
+from wordspace.support.arrays import Floats
+
+Blocks = NDArray[np.void]  # a matrix from `aligned_zeros`, viewed as a `block_type`
 
 LINE = 16  # float32 values in a cache line, and in the widest register
 
 _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
 _LINE = ir.VectorType(_FLOAT, LINE)
+
+
+def aligned_zeros(rows: int, width: int) -> Floats:
+    """A float32 matrix that starts on a cache line. `width` must be whole lines."""
+    memory = np.zeros(rows * width + LINE, dtype=np.float32)
+    offset = -(memory.ctypes.data // memory.itemsize) % LINE
+    return memory[offset : offset + rows * width].reshape(rows, width)
+
+
+def block_type(size: int) -> np.dtype[np.void]:
+    """A view of this type tells the compiler how long a block is."""
+    return np.dtype([("values", np.float32, size)])
 
 
 class Block(types.Type):
@@ -56,7 +74,7 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 @intrinsic
 def load(typing: Any, M: Any, i: Any, part: Any) -> Any:
-    """M[i, part], of a matrix from `layout.in_blocks`."""
+    """M[i, part], of a matrix of `Blocks`."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values))
