@@ -56,7 +56,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--size", choices=SIZES, action="append", help="default: small and large")
     parser.add_argument("--runs", type=int, default=1, help="time each side at least this often")
     parser.add_argument("--cpu", action="store_true", help="processor time, for a busy machine")
-    parser.add_argument("--write", action="store_true", help=f"put the table in docs/{PAGE.name}")
+    parser.add_argument("--write", action="store_true", help=f"every size, into docs/{PAGE.name}")
     arguments = parser.parse_args()
     if arguments.write and (arguments.only or arguments.size or arguments.cpu):
         parser.error("--write takes a whole run, in wall time.")
@@ -72,7 +72,8 @@ def main() -> None:
         for row in ROWS
         if any(text == row.area or text in row.call for text in arguments.only or [""])
         for size in SIZES
-        if size in row.inputs and size in (arguments.size or SIZES[:2])
+        if size in row.inputs
+        and size in (arguments.size or (SIZES if arguments.write else SIZES[:2]))
     ]
     if not chosen:
         sys.exit(f"No row matches. The areas are {', '.join(sorted({r.area for r in ROWS}))}.")

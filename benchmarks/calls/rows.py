@@ -1,6 +1,7 @@
 """What a row of the table is, and how it is timed."""
 
 import gc
+import math
 import subprocess
 import sys
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 SIZES = ("small", "large", "huge")  # huge inputs take minutes, and run only when asked for
-_ENOUGH = 0.5  # seconds: a quicker job is repeated
+_REPEATS = {200: 0.5, 3: 10}  # a job runs so many times, unless it has had so many seconds
 
 
 class Job(NamedTuple):
@@ -63,7 +64,8 @@ def measure(job: Job, clock: Callable[[], float], runs: int) -> Timing:
     notes = []
     gc.collect()
     gc.freeze()  # the inputs of earlier rows must not slow this one's garbage collection
-    while len(times[0]) < runs or (sum(map(sum, times)) < _ENOUGH and len(times[0]) < 200):
+    wanted = {**_REPEATS, runs: math.inf}.items()
+    while any(len(times[0]) < n and sum(map(sum, times)) < seconds for n, seconds in wanted):
         for side, taken in zip(sides, times, strict=True):
             began = clock()
             result = side()
