@@ -28,12 +28,12 @@ LANGUAGES = ("en", "zh")
 # Whole passes that take about the budget in processor seconds: see docs/scoreboard.md.
 PASSES = {
     "NNLM": {"en": 1, "zh": 1},
-    "CBOW, HS": {"en": 8, "zh": 14},
+    "CBOW, HS": {"en": 14, "zh": 25},
     "CBOW, NS": {"en": 16, "zh": 30},
     "skip-gram, HS": {"en": 4, "zh": 7},
     "skip-gram, NS": {"en": 8, "zh": 14},
-    "GloVe": {"en": 11, "zh": 11},
-    "fastText": {"en": 3, "zh": 8},
+    "GloVe": {"en": 17, "zh": 17},
+    "fastText": {"en": 3, "zh": 11},
 }
 ENCODERS = {
     "en": (pretrained.ENGLISH_ENCODER, "over a billion English sentence pairs"),
