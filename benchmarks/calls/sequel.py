@@ -26,7 +26,7 @@ def peer_encoder() -> Any:
     return SentenceTransformer(ENGLISH_ENCODER, device="cpu")
 
 
-@row("BPE.fit", "tokenizers", "reviews", small=300, large=5_000, huge="the English corpus")
+@row("BPE.fit", "tokenizers", "reviews", small=300, large=5_000, huge="all addresses and")
 def learn(size: int | str) -> Job:
     texts = (
         inputs.reviews(size)
