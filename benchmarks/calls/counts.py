@@ -40,6 +40,12 @@ def bigrams(size: int) -> Job:
     return fit_transform(next(models), next(models), inputs.reviews(size))
 
 
+@row("TfIdf.fit_transform, with max_df", "scikit-learn", "paragraphs", small=200, large=10_000)
+def max_df(size: int) -> Job:
+    texts = inputs.paragraphs()[:size]
+    return fit_transform(ws.TfIdf(max_df=0.5), TfidfVectorizer(max_df=0.5), texts)
+
+
 @cache
 def fitted(model: Any, size: int) -> Any:
     return model().fit(inputs.reviews(size))

@@ -93,6 +93,16 @@ for _suffix in (".csv", ".json", ".xlsx"):
     _row(partial(documents, _suffix))
 
 
+@row("read_documents, .csv with ids", "pandas", "reviews", large=5_000)
+def with_ids(size: int) -> Job:
+    path = inputs.folder() / "with-ids.csv"
+    pd.DataFrame({"text": inputs.reviews(size)}).to_csv(path, index_label="id")
+    return Job(
+        lambda: list(ws.read_documents(path, id_column="id").named()),
+        lambda: list(pd.read_csv(path, dtype=str).itertuples(index=False, name=None)),
+    )
+
+
 def data_set(name: str, arguments: str) -> Job:
     load = partial(getattr(ws.datasets, name), *filter(None, [arguments]))
     load()
