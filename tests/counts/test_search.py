@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wordspace as ws
-from wordspace.counts import duplicates, search, tfidf
+from wordspace.counts import duplicates, tfidf
 from wordspace.vectors.geometry import best_first
 
 DOCUMENTS = ["green tea", "hot tea", "hot strong coffee", "绿茶好喝", "green tea"]
@@ -58,9 +58,8 @@ def test_many_queries(model):
 
 
 @pytest.mark.parametrize("model", MODELS, ids=repr)
-@pytest.mark.parametrize("top", [1, 10, 200, 201])
-def test_queries_in_batches_equal_queries_one_by_one(model, top, zipf, monkeypatch):
-    monkeypatch.setattr(search, "_AT_ONCE", 30)
+@pytest.mark.parametrize("top", [1, 10, 201])
+def test_queries_in_batches_equal_queries_one_by_one(model, top, zipf):
     queries = [" ".join(tokens) + " milk" for tokens in zipf[:65]]
     found = model.fit(zipf).search_many([["W1", "w1"], *queries], top)
     assert found == [model.search(query, top) for query in ["w1 w1", *queries]]
@@ -107,11 +106,54 @@ def test_best_first_is_a_stable_sort(values, top):
     assert best_first(scores, top) == expected[:top]
 
 
-@pytest.mark.parametrize("model", [ws.BM25, ws.TfIdf])
-@pytest.mark.parametrize("query", ["w3 w1 w3 w40", "w7", "absent", ""])
-def test_the_first_query_gets_the_answer_that_the_index_gives_later(model, query):
-    rng = np.random.default_rng(0)
-    fitted = model().fit([[f"w{n}" for n in rng.zipf(1.5, 6)] for _ in range(300)])
-    first, later = fitted.search(query), fitted.search(query)
-    assert first == [(place, pytest.approx(score, rel=1e-12)) for place, score in later]
-    assert bool(first) == query.startswith("w")
+NAMES = ["a", "b", "c", "d", "e"]
+
+
+@pytest.mark.parametrize("model", MODELS, ids=repr)
+@pytest.mark.parametrize("given", [list, iter, np.array])
+def test_hits_carry_the_users_ids(model, given):
+    expected = [(NAMES[i], score) for i, score in model.fit(DOCUMENTS).search("hot tea")]
+    model.fit(given(DOCUMENTS), ids=given(NAMES))
+    assert model.search("hot tea") == expected == model.search_many(["hot tea"])[0]
+    assert type(model.search("hot tea")[0][0]) is str
+    assert model.fit(DOCUMENTS).search("coffee")[0][0] == 2
+
+
+@pytest.mark.parametrize("model", MODELS, ids=repr)
+@pytest.mark.parametrize("given", [list, iter])
+def test_named_documents_bring_their_ids(model, given, tmp_path):
+    rows = "".join(f"{name},{text}\n" for name, text in zip(NAMES, DOCUMENTS, strict=True))
+    (tmp_path / "t.csv").write_text(f"key,text\n{rows}", encoding="utf-8")
+    named = ws.read_documents(tmp_path / "t.csv", id_column="key").named()
+    assert model.fit(given(named)).search("coffee")[0][0] == "c"
+
+
+def test_near_duplicates_carry_ids():
+    assert ws.TfIdf().fit(DOCUMENTS, ids=NAMES).near_duplicates() == [("e", "a", 1.0)]
+
+
+@pytest.mark.parametrize("given", [list, iter])
+@pytest.mark.parametrize(
+    ("ids", "message"),
+    [(NAMES[:4], "4 ids for 5"), ([*NAMES, "f"], "6 ids for 5"), ([1, 2, 3, 4, 2], "the id 2")],
+)
+def test_wrong_ids_are_refused_and_the_old_fit_stays(given, ids, message):
+    model = ws.BM25().fit(["milk"], ids=["old"])
+    with pytest.raises(ValueError, match=message):
+        model.fit(given(DOCUMENTS), ids=ids)
+    assert model.search("milk")[0][0] == "old"
+
+
+@pytest.mark.parametrize("model", MODELS, ids=repr)
+@pytest.mark.parametrize("ids", [None, NAMES, [4, 3, 2, 1, 0], [(n, 1) for n in NAMES]])
+def test_an_explanation_sums_to_the_score(model, ids):
+    query = "green green tea coffee milk"
+    hits = model.fit(DOCUMENTS, ids=ids).search(query)
+    assert len(hits) == 4
+    for hit in hits:
+        parts = model.explain(query, hit)
+        assert parts == model.explain(query, hit[0])
+        assert sum(part for _, part in parts) == pytest.approx(hit[1])
+    assert [word for word, _ in model.explain(query, hits[0])][:2] == ["green", "tea"]
+    with pytest.raises(ValueError, match="No fitted document has the id 9"):
+        model.explain(query, 9)

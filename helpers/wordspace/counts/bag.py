@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator
-from sklearn.exceptions import NotFittedError
 
 from wordspace.counts.features import features_of, read_features
 from wordspace.counts.features import ngrams as ngrams
 from wordspace.counts.weights import document_frequency
 from wordspace.support.arrays import Floats
+from wordspace.support.checks import require_fitted
 from wordspace.support.memory import require_memory
 from wordspace.text.corpus import BREAK, Corpus, Document, Ids, Numbered, Splitter, tokens_of
 from wordspace.text.vocabulary import Vocabulary, frequent_words
@@ -77,8 +77,7 @@ class DocumentModel(BaseEstimator):
         return self
 
     def _require_fitted(self) -> None:
-        if not hasattr(self, "vocabulary_"):
-            raise NotFittedError(f"This {type(self).__name__} is not fitted. Call fit(corpus).")
+        require_fitted(self, "vocabulary_")
 
 
 class BagOfWords(DocumentModel):
@@ -146,15 +145,6 @@ class BagOfWords(DocumentModel):
         self._require_fitted()
         features = features_of(query, self.tokenizer, self._sizes())
         return _tally(self.vocabulary_.find_all(features))
-
-    def count_queries(self, queries: Iterable[Document]) -> csr_array:
-        """`count_query` for each, as the rows of a matrix."""
-        self._require_fitted()
-        sizes, ids = self._sizes(), [BREAK]
-        for query in queries:
-            ids += self.vocabulary_.find_all(features_of(query, self.tokenizer, sizes))
-            ids.append(BREAK)
-        return count_matrix(np.array(ids, np.int32), len(self.vocabulary_))
 
     def _count(self, numbered: Numbered) -> csr_array:
         return count_matrix(numbered.translate(self.vocabulary_), len(self.vocabulary_))

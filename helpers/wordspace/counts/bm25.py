@@ -1,5 +1,6 @@
 """Okapi BM25: term frequency that saturates, adjusted for document length."""
 
+from collections.abc import Hashable, Iterable
 from typing import Self
 
 import numpy as np
@@ -7,11 +8,12 @@ from scipy.sparse import csr_array
 
 from wordspace.counts.bag import BagOfWords, Row
 from wordspace.counts.index import InvertedIndex
-from wordspace.counts.search import Hits, Searchable
+from wordspace.counts.search import WordSearcher
 from wordspace.counts.weights import document_frequency, per_cell, row_totals, with_cells
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_between
-from wordspace.text.corpus import Corpus, Document, Splitter
+from wordspace.text.corpus import Corpus, Ids, Splitter
+from wordspace.text.named import separate_ids
 
 
 def bm25_tf(count: Floats, relative_length: Floats, k1: float, b: float) -> Floats:
@@ -24,7 +26,7 @@ def bm25_idf(N: int, df: Floats) -> Floats:
     return np.log(1 + (N - df + 0.5) / (df + 0.5))
 
 
-class BM25(Searchable):
+class BM25(WordSearcher):
     """Ranks the fitted documents for a query. `weights_` has a row for each.
 
     k1: how slowly repeats saturate; 0 counts only presence.
@@ -45,12 +47,15 @@ class BM25(Searchable):
         self.max_df = max_df
         self.tokenizer = tokenizer
 
-    def fit(self, corpus: Corpus, y: object = None) -> Self:
+    def fit(
+        self, corpus: Corpus, y: object = None, *, ids: Iterable[Hashable] | None = None
+    ) -> Self:
         require_between(0, k1=self.k1)
         require_between(0, 1, b=self.b)
+        corpus, ids = separate_ids(corpus, ids)
         counter = BagOfWords.for_model(self)
         counts = counter.fit_transform(corpus)
-        self.counter_, self.vocabulary_ = counter, counter.vocabulary_
+        self.counter_, self.vocabulary_, self.ids_ = counter, counter.vocabulary_, ids
         self.idf_ = bm25_idf(counts.shape[0], document_frequency(counts))
         self.mean_length_ = float(counts.data.sum() / counts.shape[0])
         self.weights_ = self._weigh(counts)
@@ -65,16 +70,11 @@ class BM25(Searchable):
         self._require_fitted()
         return self._weigh(self.counter_.transform(corpus))
 
-    def scores(self, query: Document) -> Floats:
-        """Each fitted document's score: the sum of its weights over the query's tokens."""
-        self._require_fitted()
-        return self._index.scores(*self.counter_.count_query(query))
+    def _query_weights(self, counts: Row) -> Floats:
+        return counts[1]
 
-    def _best(self, counts: Row, top: int) -> Hits:
-        return self._index.best(*counts, top)
-
-    def _best_of_each(self, counts: csr_array, top: int) -> list[Hits]:
-        return self._index.best_of_each(counts, top)
+    def _weighted_sum(self, words: Ids, weights: Floats) -> Floats:
+        return self._index.scores(words, weights)
 
     def _weigh(self, counts: csr_array) -> csr_array:
         count = counts.data.astype(float)

@@ -1,5 +1,6 @@
 """Latent semantic analysis: the truncated SVD of a weighted term-by-document matrix."""
 
+from collections.abc import Hashable, Iterable
 from typing import Any, Self
 
 import numpy as np
@@ -8,17 +9,17 @@ from scipy.sparse import csr_array
 from sklearn.base import TransformerMixin
 
 from wordspace.counts.bag import BagOfWords, Row
-from wordspace.counts.search import Hits, Searchable
+from wordspace.counts.search import WordSearcher
 from wordspace.counts.svd import truncated_svd
 from wordspace.counts.weights import document_frequency, idf_smooth, normalize_rows, with_cells
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_between, require_choice, require_int
-from wordspace.text.corpus import Corpus, Splitter
-from wordspace.vectors.geometry import best_first, row_lengths, unit_rows
+from wordspace.text.corpus import Corpus, Document, Ids, Splitter
+from wordspace.text.named import separate_ids
+from wordspace.vectors.geometry import row_lengths, unit_rows
 from wordspace.vectors.word_vectors import WordVectors
 
 _NOISE = 1e-3  # a shorter vector lies outside the kept dimensions, but for the solver's error
-_COSINES_AT_ONCE = 1_000_000
 
 
 def entropy_weights(counts: csr_array) -> Floats:
@@ -29,7 +30,7 @@ def entropy_weights(counts: csr_array) -> Floats:
     return (1 - entropy / np.log(max(N, 2))).round(12)  # so that 0 is exactly 0
 
 
-class LSA(TransformerMixin, Searchable):
+class LSA(TransformerMixin, WordSearcher):
     """Documents and words in the same few dimensions (Deerwester et al. 1990).
 
     With the terms-by-documents matrix A ≈ U Σ Vᵀ, `transform` gives Uᵀa for a document a,
@@ -60,10 +61,13 @@ class LSA(TransformerMixin, Searchable):
         self.tokenizer = tokenizer
         self.seed = seed
 
-    def fit(self, corpus: Corpus, y: object = None) -> Self:
+    def fit(
+        self, corpus: Corpus, y: object = None, *, ids: Iterable[Hashable] | None = None
+    ) -> Self:
         require_int(dim=self.dim)
         require_choice(["log_entropy", "tfidf", "count"], weighting=self.weighting)
         require_between(0, 1, power=self.power)
+        corpus, ids = separate_ids(corpus, ids)
         counter = BagOfWords.for_model(self)
         counts = counter.fit_transform(corpus)
         term_weights = self._term_weights(counts)
@@ -77,6 +81,7 @@ class LSA(TransformerMixin, Searchable):
         self.components_, self.singular_values_ = U.T, s
         self._documents = weighted @ U
         self._lengths = row_lengths(self._documents).clip(min=_NOISE)
+        self.ids_ = ids
         return self
 
     def fit_transform(self, corpus: Corpus, y: object = None) -> Floats:
@@ -91,24 +96,19 @@ class LSA(TransformerMixin, Searchable):
         self._require_fitted()
         return np.array([f"lsa{i}" for i in range(len(self.components_))], dtype=object)
 
-    def _best(self, counts: Row, top: int) -> Hits:
-        columns, values = counts
-        weights = unit_rows(self._damped(values) * self.term_weights_[columns])
-        return self._nearest((self.components_[:, columns] @ weights)[None], top)[0]
+    def scores(self, query: Document) -> Floats:
+        """Each fitted document's cosine with the `query`, or 0 where that is not above 0."""
+        cosines = super().scores(query).round(9)  # noise in the last digits must not break ties
+        return np.where(cosines > _NOISE, cosines, 0)
 
-    def _best_of_each(self, counts: csr_array, top: int) -> list[Hits]:
-        queries = normalize_rows(self._weigh(counts, self.term_weights_)) @ self.components_.T
-        step = _COSINES_AT_ONCE // len(self._documents) + 1
-        batches = (queries[first : first + step] for first in range(0, len(queries), step))
-        return [hits for batch in batches for hits in self._nearest(batch, top)]
+    def _query_weights(self, counts: Row) -> Floats:
+        """Scaled so that the query has length 1 in the kept dimensions."""
+        words, values = counts
+        weights = unit_rows(self._damped(values) * self.term_weights_[words])
+        return weights / max(float(np.linalg.norm(self.components_[:, words] @ weights)), _NOISE)
 
-    def _nearest(self, queries: Floats, top: int) -> list[Hits]:
-        cosines = queries / row_lengths(queries).clip(min=_NOISE)[:, None] @ self._documents.T
-        cosines /= self._lengths
-        cosines.round(9, out=cosines)  # the last digits vary with the batch, and would break ties
-        return [
-            [(i, row.item(i)) for i in best_first(row, top) if row[i] > _NOISE] for row in cosines
-        ]
+    def _weighted_sum(self, words: Ids, weights: Floats) -> Floats:
+        return self._documents @ (self.components_[:, words] @ weights) / self._lengths
 
     def _term_weights(self, counts: csr_array) -> Floats:
         if self.weighting == "log_entropy":

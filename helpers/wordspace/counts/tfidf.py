@@ -1,7 +1,7 @@
 """TF-IDF weights, and the keywords, similarities and search that they give."""
 
-from collections.abc import Iterable
-from typing import Self
+from collections.abc import Hashable, Iterable
+from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,7 +10,7 @@ from sklearn.utils.extmath import safe_sparse_dot
 from wordspace.counts.bag import BagOfWords, Row
 from wordspace.counts.duplicates import nearest_earlier
 from wordspace.counts.index import InvertedIndex
-from wordspace.counts.search import Hits, Searchable
+from wordspace.counts.search import WordSearcher
 from wordspace.counts.weights import (
     IDF,
     POWER,
@@ -25,7 +25,8 @@ from wordspace.counts.weights import (
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_between, require_choice, require_positive
 from wordspace.support.memory import require_memory
-from wordspace.text.corpus import Corpus, Document, Splitter
+from wordspace.text.corpus import Corpus, Document, Ids, Splitter
+from wordspace.text.named import separate_ids
 from wordspace.vectors.geometry import best_first
 
 _PRODUCTS_AT_ONCE = 2**19  # so many stay in the cache, and need no second square matrix
@@ -39,7 +40,7 @@ def tf_idf(counts: csr_array, idf: Floats, tf: str = "count") -> csr_array:
     return with_cells(counts, TF[tf](count, length) * idf[word])
 
 
-class TfIdf(Searchable):
+class TfIdf(WordSearcher):
     """Counts weighted by rarity. The defaults give scikit-learn's weights; `search` gives cosines.
 
     tf: "count", "share", "sublinear" or "binary".
@@ -70,13 +71,16 @@ class TfIdf(Searchable):
         self.vocabulary = vocabulary
         self.tokenizer = tokenizer
 
-    def fit(self, corpus: Corpus, y: object = None) -> Self:
+    def fit(
+        self, corpus: Corpus, y: object = None, *, ids: Iterable[Hashable] | None = None
+    ) -> Self:
         require_choice(TF, tf=self.tf)
         require_choice(IDF, idf=self.idf)
         require_choice([*POWER, None], norm=self.norm)
+        corpus, ids = separate_ids(corpus, ids)
         counter = BagOfWords.for_model(self)
         self._counts = counter.fit_transform(corpus)
-        self.counter_, self.vocabulary_ = counter, counter.vocabulary_
+        self.counter_, self.vocabulary_, self.ids_ = counter, counter.vocabulary_, ids
         self.df_ = document_frequency(self._counts)
         self.idf_ = self._idf(self.idf, self.df_)
         self._index: InvertedIndex | None = None
@@ -122,21 +126,26 @@ class TfIdf(Searchable):
         require_memory(20 * size**2, f"Every pair of {size:,} documents", "Use near_duplicates.")
         return _every_product(rows)
 
-    def near_duplicates(self, threshold: float = 0.8) -> list[tuple[int, int, float]]:
+    def near_duplicates(self, threshold: float = 0.8) -> list[tuple[Any, Any, float]]:
         """The fitted documents that have a cosine of `threshold` or more with an earlier one.
 
-        Each gives (its position, that of the nearest earlier one, cosine). The closest come first.
+        Each gives (its id, that of the nearest earlier one, cosine). The closest come first.
         """
         self._require_fitted()
         require_positive(threshold=threshold)
         require_between(0, 1, threshold=threshold)
-        return nearest_earlier(self._weigh(self._counts, "l2"), threshold)
+        pairs = nearest_earlier(self._weigh(self._counts, "l2"), threshold)
+        ids = self.ids_ or range(self._counts.shape[0])
+        return [(ids[later], ids[earlier], cosine) for later, earlier, cosine in pairs]
 
-    def _best(self, counts: Row, top: int) -> Hits:
+    def _query_weights(self, counts: Row) -> Floats:
+        words, values = counts
+        return _weigh_row(values, self.idf_[words], self.tf, "l2")
+
+    def _weighted_sum(self, words: Ids, weights: Floats) -> Floats:
         if self._index is None:  # most fits never search
             self._index = InvertedIndex(self._weigh(self._counts, "l2"))
-        columns, values = counts
-        return self._index.best(columns, _weigh_row(values, self.idf_[columns], self.tf, "l2"), top)
+        return self._index.scores(words, weights)
 
     def _idf(self, name: str, df: Floats) -> Floats:
         with np.errstate(divide="ignore"):

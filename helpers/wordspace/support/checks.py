@@ -32,3 +32,11 @@ def require_choice(choices: Iterable[object], **settings: object) -> None:
         if value not in allowed:
             listed = ", ".join(map(repr, allowed))
             raise ValueError(f"{name} must be one of {listed}; got {value!r}.")
+
+
+def require_fitted(model: object, learnt: str) -> None:
+    """Refuse a model that lacks the attribute `learnt`, with the error that scikit-learn gives."""
+    if not hasattr(model, learnt):
+        from sklearn.exceptions import NotFittedError
+
+        raise NotFittedError(f"This {type(model).__name__} is not fitted. Call fit(corpus).")

@@ -22,6 +22,7 @@ from wordspace.text.files import (
 )
 from wordspace.text.headers import Column, Record, list_names
 from wordspace.text.json_records import read_json
+from wordspace.text.named import Named
 from wordspace.text.tables import read_table
 from wordspace.text.workbooks import read_workbook
 
@@ -57,10 +58,13 @@ class Documents(Generic[Kind]):
         return "paragraph" if self.paragraphs else "line" if self.files[0] == self.path else "file"
 
     def __iter__(self) -> Iterator[Kind]:
-        return map(itemgetter(1), self.named())
+        return map(itemgetter(1), self._pairs())
 
-    def named(self) -> Iterator[tuple[str, Kind]]:
+    def named(self) -> Iterator[Named]:
         """Each document with its id or, if it has none, its place: "line 3" or "a/b.txt"."""
+        return map(Named._make, self._pairs())
+
+    def _pairs(self) -> Iterator[tuple[str, Kind]]:
         lengths = defaultdict[int, int](int)  # twice as quick as a Counter
         for file in self.files:
             inner = "" if file == self.path else file.relative_to(self.path).as_posix()
