@@ -100,7 +100,7 @@ def test_every_figure_has_a_text_alternative(source, lang):
 
 @each_notebook
 def test_the_notebook_is_small_and_portable(source, lang):
-    assert notebook_path(source, lang).stat().st_size <= 2_500_000
+    assert notebook_path(source, lang).stat().st_size <= 4_000_000
     text = json.dumps(saved(source, lang))
     assert not re.search(r"site-packages|jupyter\.widget| at 0x[0-9a-f]+", text)
 

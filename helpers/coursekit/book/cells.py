@@ -63,7 +63,8 @@ def _sections(cell: NotebookNode) -> list[NotebookNode]:
 def _cell(cell: NotebookNode, folder: Path, lang: Language) -> str:
     if cell.cell_type == "markdown":
         html = _markdown(cell.source, folder)
-        return f'<div class="predict">{html}</div>' if "predict" in tags(cell) else html
+        boxes = " ".join(sorted(tags(cell) & {"predict", "question"}))
+        return f'<div class="{boxes}">{html}</div>' if boxes else html
     code = code_block(cell.source)
     if cell.metadata.get("jupyter", {}).get("source_hidden"):
         code = _fold("drawing", lang.say("Show the code"), code)

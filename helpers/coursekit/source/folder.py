@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from coursekit.source import formulas
 from coursekit.source.blocks import MARKER, Block, Code, read_blocks
 from coursekit.source.labels import Labels
-from coursekit.source.languages import ORIGINAL, language, languages
+from coursekit.source.languages import ORIGINAL, Language, language, languages
 from coursekit.source.tags import CLAIM, require_known
 from coursekit.source.text import Place, read_text, read_toml
 
@@ -93,6 +93,8 @@ def _prose_cells(
 ) -> list[NotebookNode]:
     if not text:
         raise place.mistake("this block is empty.")
+    if "question" in flags:
+        text = _with_hidden_answer(text, place, language(lang, source.parents[1]))
     if "optional" not in flags:
         return [new_markdown_cell(text, metadata={"tags": flags} if flags else {})]
     # JupyterLab folds the cells under a heading, but shows all of the heading's own cell.
@@ -104,6 +106,15 @@ def _prose_cells(
     others = [flag for flag in flags if flag != "optional"]
     below = _prose_cells(rest.strip(), others, place, source, lang) if rest.strip() else []
     return [new_markdown_cell(f"{heading[1]} {title}", metadata=folded), *below]
+
+
+def _with_hidden_answer(text: str, place: Place, lang: Language) -> str:
+    question, _, answer = (part.strip() for part in text.partition("\n???\n"))
+    if not answer:
+        raise place.mistake("a question needs a line ??? and then its answer.")
+    lead, caption = lang.say("Check yourself"), lang.say("Show the answer")
+    fold = f"<details><summary>{caption}</summary>\n\n{answer}\n\n</details>"
+    return f"**{lead}**\n\n{question}\n\n{fold}"
 
 
 def _settings(english: Block, words: Block | None, lang: str) -> str:

@@ -11,7 +11,7 @@ CLAIM = "claim"
 EXERCISE_ROLES = {"stub", "solution", "check", "hidden"}
 _NBVAL = {"nbval-ignore-output", "nbval-check-output", "nbval-skip", "raises-exception"}
 CODE_TAGS = {CLAIM, "folded", "answer"} | _NBVAL | EXERCISE_ROLES
-PROSE_TAGS = {"optional", "predict", "answer"} | EXERCISE_ROLES
+PROSE_TAGS = {"optional", "predict", "answer", "question"} | EXERCISE_ROLES
 
 
 def tags(cell: NotebookNode) -> set[str]:

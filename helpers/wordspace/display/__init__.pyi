@@ -1,4 +1,5 @@
 from . import explore as explore
+from .canvas import Canvas as Canvas
 from .diagrams import Box as Box
 from .diagrams import diagram as diagram
 from .diagrams import huffman_tree as huffman_tree
@@ -19,6 +20,8 @@ from .style import BLUE as BLUE
 from .style import GREEN as GREEN
 from .style import GREY as GREY
 from .style import ORANGE as ORANGE
+from .style import PURPLE as PURPLE
+from .style import RED as RED
 from .style import sharp_png as sharp_png
 from .style import use_style as use_style
 from .tables import neighbour_table as neighbour_table

@@ -52,7 +52,7 @@ def diagram(
             if label:
                 x, y = (tail + head) / 2
                 backing = {"fc": "white", "ec": "none", "pad": 1.5}
-                ax.text(x, y, label[0], centred, size=9, bbox=backing, zorder=5)
+                ax.text(x, y, label[0], centred, size=11, bbox=backing, zorder=5)
     return ax
 
 
@@ -89,12 +89,12 @@ def huffman_tree(
             )
             ax.plot(*ends.T, color=RED if on_path else GREY, linewidth=2.5 if on_path else 1)
             x, y = ends.mean(axis=0)
-            ax.text(x, y, str(bit), centred, size=8, bbox={"fc": "white", "ec": "none", "pad": 1})
+            ax.text(x, y, str(bit), centred, size=11, bbox={"fc": "white", "ec": "none", "pad": 1})
     for node, (x, y) in at.items():
         colour = RED if node in lit else BLUE if node < V else GREY
         label = f"{words[node]}\n{tree.counts[node]:,}" if node < V else str(node - V)
         frame = {"boxstyle": "round" if node < V else "circle", "fc": pale(colour), "ec": colour}
-        ax.text(x, y, label, centred, size=9, bbox=frame)
+        ax.text(x, y, label, centred, size=11, bbox=frame)
     ax.margins(0.08, 0.12)
     ax.autoscale_view()  # now, or the layout would measure the labels against stale limits
     ax.set_axis_off()

@@ -62,14 +62,14 @@ def word_map(
     if len(labels) > _MOST_WORDS:
         raise ValueError(f"A map has at most {_MOST_WORDS} words; got {len(labels)}. Pass fewer.")
     points = project(np.array([vectors[word] for word in labels]), method, perplexity, seed)
-    ax = titled_axes(ax, (7.5, 5.5), title)
+    ax = titled_axes(ax, (6.5, 4.6), title)
     dots, notes, start = [], [], 0
     for group, colour in zip(groups.values(), cycle(COLOURS), strict=False):
         own, start = points[start : start + len(group)], start + len(group)
         dots.append(ax.scatter(own[:, 0], own[:, 1], s=18, color=colour))
         for word, (x, y) in zip(group, own, strict=True):
             note = ax.annotate(
-                word, (x, y), (0, 0), textcoords="offset points", size=9, **as_text()
+                word, (x, y), (0, 0), textcoords="offset points", size=11, **as_text()
             )
             note.set_in_layout(False)
             notes.append(note)

@@ -37,7 +37,7 @@ def heatmap(
     if not 0 < min(np.shape(matrix)) <= max(np.shape(matrix)) <= _MOST_LABELS:
         raise ValueError(f"A heat map has 1 to {_MOST_LABELS} rows and columns. Pass a slice.")
     values = np.ma.masked_invalid(matrix.toarray() if issparse(matrix) else matrix)
-    cell = 0.5 if numbers else 0.24
+    cell = 0.55 if numbers else 0.24
     size = (
         min(2.5 + cell * len(columns), 14),
         min(1.6 + 0.75 * cell * len(rows) + 0.06 * len(rows), 14),
@@ -54,7 +54,7 @@ def heatmap(
     if numbers:
         for i, j in zip(*values.nonzero(), strict=True):
             ink = "white" if abs(values[i, j]) > 0.6 * limit else "black"
-            ax.text(j, i, format(values[i, j], numbers), ha="center", va="center", c=ink, size=9)
+            ax.text(j, i, format(values[i, j], numbers), ha="center", va="center", c=ink, size=11)
     else:
         ax.figure.colorbar(image, ax=ax, shrink=0.7).outline.set_visible(False)
     return ax
@@ -75,7 +75,7 @@ def bars(
     names, lengths = zip(*pairs, strict=True)
     ax = titled_axes(ax, (6, 1 + 0.28 * len(pairs)), title)
     drawn = ax.barh(range(len(pairs)), lengths, color=BLUE)
-    ax.bar_label(drawn, [format(length, numbers) for length in lengths], padding=3, size=9)
+    ax.bar_label(drawn, [format(length, numbers) for length in lengths], padding=3, size=11)
     ax.set_yticks(range(len(pairs)), names, **as_text())
     ax.set_xlabel(xlabel, **as_text())
     if numbers.endswith("%"):
@@ -98,7 +98,7 @@ def loss_curves(
     require_int(smooth=smooth)
     if min(map(len, curves.values()), default=0) < smooth:
         raise ValueError(f"Each curve needs at least smooth={smooth} values.")
-    ax = titled_axes(ax, (6.5, 3.6), title)
+    ax = titled_axes(ax, (6, 3.6), title)
     lines = []
     for losses in curves.values():
         means = np.convolve(losses, np.ones(smooth) / smooth, mode="valid")

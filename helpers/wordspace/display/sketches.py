@@ -37,7 +37,7 @@ def sliding_window(
     centres = list(range(min(len(tokens), 6)) if centres is None else centres)
     for centre in centres:
         require_choice(range(len(tokens)), centre=centre)
-    widths = [0.25 + sum(0.09 if c.isascii() else 0.16 for c in token) for token in tokens]
+    widths = [0.25 + sum(0.1 if c.isascii() else 0.18 for c in token) for token in tokens]
     edges = np.cumsum([0, *widths])
     ax = titled_axes(ax, (max(edges[-1], 3) + 0.2, 0.42 * len(centres) + 0.7), title)
     for row, centre in enumerate(centres):
@@ -50,7 +50,7 @@ def sliding_window(
         ax.add_patch(Rectangle(*frame, fill=False, ec=BLUE, lw=1.5))
     keys = [Rectangle((0, 0), 1, 1, fc=fc) for fc in (pale(ORANGE, 0.55), pale(BLUE, 0.2))]
     names = [tr("centre word") if after else tr("next word"), tr("context")]
-    font = {"family": as_text()["fontfamily"], "size": 9}
+    font = {"family": as_text()["fontfamily"], "size": 11}
     ax.legend(keys, names, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2, prop=font)
     ax.set(xlim=(-0.03, edges[-1] + 0.03), ylim=(len(centres) - 0.1, -0.1))
     ax.set_axis_off()

@@ -96,13 +96,17 @@ def use_style(lang: str | None = None) -> None:
     plt.rcParams.update(
         {
             "font.family": fonts(),
-            "figure.figsize": (7, 4),
+            "font.size": 12,
+            "figure.figsize": (6, 3.6),
             "figure.dpi": 100,
             "figure.constrained_layout.use": True,
             "axes.prop_cycle": cycler(color=COLOURS),
             "axes.spines.top": False,
             "axes.spines.right": False,
-            "axes.titlesize": 11,
+            "axes.titlesize": 12,
+            "xtick.labelsize": 11,
+            "ytick.labelsize": 11,
+            "legend.fontsize": 11,
             "legend.frameon": False,
         }
     )

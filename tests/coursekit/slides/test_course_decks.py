@@ -46,9 +46,10 @@ def unsupported_numbers(source, lang):
 
 
 @each_deck
-def test_a_deck_is_one_lecture_and_its_numbers_come_from_the_lesson(source, lang):
+def test_a_deck_is_a_lecture_a_sitting_and_its_numbers_come_from_the_lesson(source, lang):
     slides = slides_of(source, lang, with_outputs(source, lang))
-    assert 25 <= len(slides) <= 45
+    sittings = source.read_text("utf-8").count("\n## Sitting ") or 1
+    assert 25 <= len(slides) <= 45 * sittings
     notes = [slide.notes.strip() for slide in slides]
     assert len(set(notes) - {""}) == len(slides), "each slide has notes of its own"
     assert max(map(len, notes)) < 700
