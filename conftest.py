@@ -1,7 +1,9 @@
 """Collects the lessons: one run of each serves both strict nbval and the lesson's claims."""
 
+import re
+
 import pytest
-from nbval.plugin import IPyNbCell, IPyNbFile
+from nbval.plugin import IPyNbCell, IPyNbFile, NbCellError
 
 from coursekit.build.claims import as_cell
 from coursekit.build.lesson import code_of
@@ -10,14 +12,16 @@ from coursekit.source.editions import languages_of
 from coursekit.source.lessons import code_cells, read_source
 from coursekit.source.paths import all_sources, notebook_path, with_appendices
 from coursekit.source.tags import CLAIM, tags
-from wordspace import datasets
+from wordspace.datasets.optional import downloads, is_here
+from wordspace.datasets.store import models
 
 LESSONS = {
     notebook_path(source, lang): (source, lang)
     for source in with_appendices(all_sources())
     for lang in languages_of(source)
 }
-FIRST_OF_SEQUEL = "09"
+# How `datasets.can_get` ends its notice, in any language.
+NOTICE = re.compile(r"wordspace download ([\w/. -]+)$", re.MULTILINE)
 COUNT_WIDGETS = """import ipywidgets
 ipywidgets.made = made = []
 announce = ipywidgets.Widget._widget_construction_callback or (lambda widget: None)
@@ -43,10 +47,53 @@ class Lesson(IPyNbFile):
         yield hidden("bound widgets", BOUND_WIDGETS)
 
     def setup(self):
-        if self.path.name >= FIRST_OF_SEQUEL and (missing := datasets.missing_downloads()):
-            pytest.skip(f"{', '.join(missing)} cannot be had; see docs/data.md")
-        self.passed = 0
+        self.passed, self.stopped_by = 0, None
         super().setup()
+
+
+def absent_downloads(outputs):
+    """Those that a cell says it went without, and that are indeed not here."""
+    printed = "".join(output.get("text", "") for output in outputs)
+    named = " ".join(NOTICE.findall(printed)).split()
+    return [name for name in downloads() if name in named and not is_here(name)]
+
+
+def absent_model(error):
+    """The model of the manifest whose failed download this error reports, if any."""
+    if error.ename not in ("DownloadError", "UnreachableError"):
+        return None
+    return next((name for name in models() if f" of {name} " in error.evalue), None)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    """A cell that went without a download must still run, but its output cannot be compared.
+
+    Every other cell is compared in full. Only the want of a model may stop a lesson.
+    """
+    if not isinstance(lesson := item.parent, Lesson):
+        return (yield)
+    try:
+        yield
+    except NbCellError:
+        outputs = getattr(item, "test_outputs", [])
+        if error := next((out for out in outputs if out.output_type == "error"), None):
+            lesson.stopped_by = absent_model(error)
+        if lesson.stopped_by:
+            skip_without([lesson.stopped_by])
+        if error or not absent_downloads(outputs):
+            raise
+    if absent := absent_downloads(item.test_outputs):
+        skip_without(absent)
+
+
+def pytest_runtest_setup(item):
+    if model := getattr(item.parent, "stopped_by", None):
+        skip_without([model])
+
+
+def skip_without(names):
+    pytest.skip(f"{', '.join(names)} cannot be had; see docs/data.md")
 
 
 def pytest_addoption(parser):

@@ -57,6 +57,7 @@ def test_every_cell_ran_in_order_without_a_warning(source, lang):
     for output in (output for cell in cells for output in cell.outputs):
         assert output.output_type != "error"
         assert output.get("name") != "stderr", output.text
+        assert "wordspace download" not in output.get("text", ""), "built without a download"
 
 
 @each_notebook

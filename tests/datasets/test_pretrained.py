@@ -5,9 +5,9 @@ import pytest
 from huggingface_hub import constants
 
 from wordspace import datasets
-from wordspace.datasets import pretrained
+from wordspace.datasets import optional, pretrained
 from wordspace.datasets.pretrained import NoSuchFileError, model_file, model_settings
-from wordspace.datasets.store import DataError
+from wordspace.datasets.store import DataError, models
 
 
 @pytest.fixture
@@ -61,12 +61,12 @@ def test_a_file_that_the_model_lacks(mirror):
 
 def test_offline_it_names_a_folder_that_then_serves(mirror, monkeypatch, tmp_path):
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
-    monkeypatch.setattr(pretrained, "verified", lambda name: None)
+    monkeypatch.setattr(optional, "verified", lambda name: None)
     own = tmp_path / "models" / "some" / "model"
     with pytest.raises(DataError, match=r"Could not download config\.json.*HF_ENDPOINT") as caught:
         model_file("some/model", "config.json")
     assert str(own) in str(caught.value)
-    assert len(datasets.missing_downloads()) == 3
+    assert len(datasets.missing_downloads()) == len(models())
     own.mkdir(parents=True)
     (own / "config.json").touch()
     assert model_file("some/model", "config.json") == own / "config.json"
@@ -77,3 +77,9 @@ def test_a_wrong_name_asks_nobody(mirror, name):
     with pytest.raises(DataError, match="neither a folder nor"):
         model_file(name, "config.json")
     assert not mirror
+
+
+def test_a_model_of_the_lessons_is_asked_for_at_its_revision(mirror):
+    model_file(pretrained.GPT2, "config.json")
+    revision = models()[pretrained.GPT2]["revision"]
+    assert set(mirror) == {f"/{pretrained.GPT2}/resolve/{revision}/config.json"}

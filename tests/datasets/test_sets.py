@@ -15,7 +15,8 @@ def test_the_manifest_describes_each_set(name, need):
         need(name)
     path = verified(name)
     files = path.iterdir() if path.is_dir() else [path]
-    assert sum(file.stat().st_size for file in files) == entry["bytes"]
+    content = b"".join(file.read_bytes() for file in files)
+    assert entry["bytes"] in (len(content), len(content.replace(b"\r\n", b"\n")))
 
 
 @pytest.mark.parametrize("lang", ["zh", "en"])

@@ -71,3 +71,17 @@ def test_a_package_with_no_build_is_read_where_set_up_put_it_or_else_downloaded(
     moved = served.rename(served.parent / "share" / served.name)
     monkeypatch.setattr(store, "_DATA_PACKAGES", str(moved.parent))
     assert store.verified("text8") == moved
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, entry in store.manifest().items() if entry.get("package") == "gensim"]
+)
+def test_a_file_with_the_line_ends_of_windows_reads_the_same(name, tmp_path, monkeypatch):
+    expected, copy = store.lines(name, "latin-1"), tmp_path / "copy"
+    content = store.locate(name).read_bytes().replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
+    monkeypatch.setattr(store, "locate", lambda name: copy)
+    copy.write_bytes(content)
+    assert store.lines(name, "latin-1") == expected
+    copy.write_bytes(content + b"\r\n")
+    with pytest.raises(store.DataError, match="SHA-256 differs"):
+        store.verified(name)

@@ -14,7 +14,7 @@ from wordspace.datasets.corpora import (
 )
 from wordspace.datasets.judgements import analogies, lee, word_pairs, xquad
 from wordspace.datasets.labelled import Labelled, reviews, toy
-from wordspace.datasets.pretrained import missing_downloads
+from wordspace.datasets.optional import can_get, missing_downloads
 from wordspace.datasets.store import is_available
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "Splits",
     "addresses",
     "analogies",
+    "can_get",
     "corpus",
     "is_available",
     "lee",

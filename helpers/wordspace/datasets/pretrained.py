@@ -6,7 +6,14 @@ import re
 from pathlib import Path
 from typing import Any
 
-from wordspace.datasets.store import DataError, cache_folder, verified
+from wordspace.datasets.store import (
+    CARRY,
+    DataError,
+    DownloadError,
+    UnreachableError,
+    cache_folder,
+    models,
+)
 from wordspace.support.progress import progress
 from wordspace.text.files import FilePath
 
@@ -24,11 +31,6 @@ ENCODER_FILES = [
     "tokenizer.json",
     "model.safetensors",
 ]
-_LESSON_FILES = {
-    GPT2: ["config.json", "merges.txt", "vocab.json"],
-    ENGLISH_ENCODER: ENCODER_FILES,
-    MULTILINGUAL_ENCODER: ENCODER_FILES,
-}
 
 
 class NoSuchFileError(DataError):
@@ -71,21 +73,32 @@ def damaged(path: Path, error: object) -> DataError:
     return DataError(f"{path} cannot be read ({error}). Delete it, and get it again.")
 
 
-def missing_downloads() -> list[str]:
-    """Fetch all that lessons 09 to 11 need. Returns a message for each thing that cannot be had."""
-    problems = []
-    for name in ("rare_words", "wordsim240", "wordsim297", "xquad_en", "xquad_zh"):
-        try:
-            verified(name)
-        except DataError as error:
-            problems.append(str(error))
-    for model, filenames in _LESSON_FILES.items():
-        try:
-            for filename in filenames:
-                model_file(model, filename)
-        except DataError as error:
-            problems.append(str(error))
-    return problems
+def stored_file(name: str, filename: str) -> Path | None:
+    """A file of one of the Hub's models, if it can be had with no download."""
+    if _own_copy(name).is_dir():
+        return path if (path := _own_copy(name) / filename).is_file() else None
+    if name in models() and (carried := cache_folder() / carried_path(name, filename)).is_file():
+        return carried
+    cached = _hub().try_to_load_from_cache(name, filename, revision=_revision(name))
+    return Path(cached) if isinstance(cached, str) else None
+
+
+def carried_path(name: str, filename: str) -> str:
+    """Where in the cache `wordspace download --from` puts a file. Windows needs it short."""
+    return f"carried/{models()[name]['revision'][:12]}/{filename}"
+
+
+def _revision(name: str) -> str | None:
+    """The lessons' text describes one revision of their models. Others are the newest."""
+    return models().get(name, {}).get("revision")
+
+
+def _hub() -> Any:
+    if os.environ.get("HF_ENDPOINT"):  # large files would pass the mirror by, for the Hub's store
+        os.environ.setdefault("HF_HUB_DISABLE_XET", "1")
+    import huggingface_hub  # slow to import, and lessons 01 to 08 never need it
+
+    return huggingface_hub
 
 
 def _own_copy(name: str) -> Path:
@@ -93,22 +106,24 @@ def _own_copy(name: str) -> Path:
 
 
 def _from_hub(name: str, filename: str) -> Path:
-    import huggingface_hub as hub  # slow to import, and lessons 01 to 08 never need it
-
-    if isinstance(cached := hub.try_to_load_from_cache(name, filename), str):
-        return Path(cached)
+    if stored := stored_file(name, filename):
+        return stored
+    hub = _hub()
 
     def bar(total: int | None = None, **_: object) -> Any:
         size = f", {total / 1e6:,.1f} MB" if total else ""
         return progress(f"Downloading {filename} of {name}{size}", total=total, unit="B")
 
     try:
-        return Path(hub.hf_hub_download(name, filename, tqdm_class=bar))  # type: ignore[call-overload]
+        return Path(hub.hf_hub_download(name, filename, revision=_revision(name), tqdm_class=bar))
     except hub.errors.RemoteEntryNotFoundError:
         raise NoSuchFileError(f"{name} has no {filename}, which wordspace needs.") from None
     except Exception as error:  # the Hub's client, its HTTP library and Xet share no base class
-        raise DataError(
-            f"Could not download {filename} of {name} ({type(error).__name__}). Check the name "
+        silent = isinstance(error, hub.errors.LocalEntryNotFoundError)
+        cause = "no connection" if silent else type(error).__name__
+        raise (UnreachableError if silent else DownloadError)(
+            f"Could not download {filename} of {name} ({cause}). Check the name "
             "and the network, or set HF_ENDPOINT to a mirror, or copy the files of "
             f"https://huggingface.co/{name} into {_own_copy(name)}."
+            + (f" {CARRY}" if name in models() else "")
         ) from error

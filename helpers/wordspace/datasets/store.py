@@ -18,14 +18,38 @@ from wordspace.text.files import read_lines
 
 # Where start.py puts a package that has no build for this Python, for the sake of its files.
 _DATA_PACKAGES = str(Path(sys.prefix, "share", "wordspace"))
+_PATIENCE = (5, 30)  # seconds for a connection, and for each reply; a blocked host stays silent
+CARRY = (
+    "Or run `wordspace download --to FILE` on a computer that can reach it, and "
+    "`wordspace download --from FILE` here."
+)
 
 
 class DataError(OSError):
     """A data set is missing, damaged or cannot be downloaded."""
 
 
+class DownloadError(DataError):
+    """A set or a model is not here, and could not be downloaded."""
+
+
+class UnreachableError(DownloadError):
+    """Its host gave no answer."""
+
+
 @cache
 def manifest() -> dict[str, dict[str, Any]]:
+    """The data sets, by name."""
+    return {name: entry for name, entry in _listed().items() if name != "models"}
+
+
+def models() -> dict[str, dict[str, Any]]:
+    """The pretrained models that lessons use, by name."""
+    return _listed()["models"]
+
+
+@cache
+def _listed() -> dict[str, dict[str, Any]]:
     return tomllib.loads((DATA / "manifest.toml").read_text(encoding="utf-8"))
 
 
@@ -65,12 +89,23 @@ def verified(name: str) -> Path:
         _download(entry, path)
     if not path.exists():
         raise DataError(f"{name} is missing from {path}. {_remedy(name)}")
-    digest = hashlib.sha256()
-    for file in sorted(path.iterdir(), key=lambda f: f.name) if path.is_dir() else [path]:
-        digest.update(file.read_bytes())
-    if digest.hexdigest() != entry["sha256"]:
+    if not has_hash(path, entry["sha256"]):
         raise DataError(f"{path} is not the expected file: its SHA-256 differs. {_remedy(name)}")
     return path
+
+
+def has_hash(path: Path, sha256: str) -> bool:
+    """As it is, or with Unix line ends: a package's build for Windows may have changed them."""
+    files = sorted(path.iterdir(), key=lambda file: file.name) if path.is_dir() else [path]
+    for line_end in (b"\r\n", b"\n"):
+        digest = hashlib.sha256()
+        for file in files:
+            with file.open("rb") as stream:
+                while chunk := stream.read(1 << 20) + stream.readline():
+                    digest.update(chunk.replace(b"\r\n", line_end))
+        if digest.hexdigest() == sha256:
+            return True
+    return False
 
 
 def lines(name: str, encoding: str = "utf-8") -> list[str]:
@@ -79,16 +114,19 @@ def lines(name: str, encoding: str = "utf-8") -> list[str]:
 
 
 def _download(entry: dict[str, Any], path: Path) -> None:
+    import requests  # slow to import
+
     try:
         with progress(f"Downloading {path.name}", total=entry["bytes"], unit="B") as bar:
-            downloader = pooch.HTTPDownloader(progressbar=bar)
+            downloader = pooch.HTTPDownloader(progressbar=bar, timeout=_PATIENCE)
             pooch.retrieve(
                 entry["url"], entry["sha256"], path.name, path.parent, downloader=downloader
             )
     except (OSError, ValueError) as error:  # pooch reports a wrong hash as a ValueError
-        raise DataError(
-            f"Could not download {entry['url']} ({error}). Try again with a network "
-            f"connection, or save the file yourself as {path}."
+        silent = isinstance(error, requests.ConnectionError | requests.Timeout)
+        raise (UnreachableError if silent else DownloadError)(
+            f"Could not download {entry['url']} ({'no connection' if silent else error}). Try "
+            f"again with a network connection, or save the file yourself as {path}. {CARRY}"
         ) from error
 
 
