@@ -1,11 +1,14 @@
 import hashlib
+import logging
 import re
 import socket
+import sys
 import threading
 import zipfile
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
+import pooch
 import pytest
 from huggingface_hub import constants
 
@@ -139,7 +142,8 @@ def test_a_changed_model_is_not_passed_on(listed, download, tmp_path):
     assert not (tmp_path / "all.zip").exists()
 
 
-def test_can_get_downloads_in_silence(listed, capsys):
+def test_can_get_downloads_in_silence(listed, capsys, monkeypatch):
+    monkeypatch.setattr(pooch.get_logger(), "handlers", [logging.StreamHandler(sys.stdout)])
     assert datasets.can_get("tea", MODEL) and datasets.is_available("tea")
     assert not capsys.readouterr().out
     with pytest.raises(ValueError, match="name must be one of"):

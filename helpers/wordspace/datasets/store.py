@@ -116,6 +116,7 @@ def lines(name: str, encoding: str = "utf-8") -> list[str]:
 def _download(entry: dict[str, Any], path: Path) -> None:
     import requests  # slow to import
 
+    pooch.get_logger().setLevel("WARNING")  # a notebook would show its log in red
     try:
         with progress(f"Downloading {path.name}", total=entry["bytes"], unit="B") as bar:
             downloader = pooch.HTTPDownloader(progressbar=bar, timeout=_PATIENCE)
