@@ -16,12 +16,16 @@ PACKAGE = Path(wordspace.__file__).resolve().parent
 _TOOLS = Path(__file__).resolve().parents[1]  # the worker is one of them
 _SCRATCH_BYTES = 200_000_000
 _SPARE_IDS = 2**30  # user ids from here up belong to no account
-_REMEDY = (
-    "Student code is confined with bubblewrap 0.8 or newer, which needs Linux (or WSL 2) and "
-    "permission to make user namespaces. Install it with `sudo apt install bubblewrap`; "
+_OTHERWISE = (
     "docs/grading.md has more. To run submissions with all your own rights instead, "
     "pass --unconfined."
 )
+_REMEDY = (
+    "Student code is confined with bubblewrap 0.8 or newer, which needs permission to make user "
+    "namespaces. Install your system's package, as with `sudo apt install bubblewrap` on Debian "
+    f"or Ubuntu; {_OTHERWISE}"
+)
+_LINUX_ON = {"win32": "WSL 2, which `wsl --install` sets up"}
 _APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 _APPARMOR_REMEDY = """\
 AppArmor keeps bubblewrap from making user namespaces, as on Ubuntu 24.04. Load its profile:
@@ -43,7 +47,12 @@ class Confinement:
         """Stop, with the remedy, unless confinement works on this machine or was declined."""
         if not self.enabled:
             return
-        if sys.platform != "linux" or not shutil.which("bwrap"):
+        if (system := sys.platform) != "linux":
+            raise CourseError(
+                "Nothing was graded: student code can be confined only on Linux.\n"
+                f"Grade in {_LINUX_ON.get(system, 'a Linux virtual machine')}; {_OTHERWISE}"
+            )
+        if not shutil.which("bwrap"):
             raise CourseError(f"Nothing was graded: bubblewrap was not found.\n{_REMEDY}")
         trial = subprocess.run(
             self.command(["-c", "pass"]), env={}, capture_output=True, encoding="utf-8"

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -48,12 +48,27 @@ class Folder:
         name = f"{file_name(record.person.id)}.json"
         replace_file(self.path / "records" / name, record.to_bytes())
 
+    def require_closed(self, names: Iterable[str]) -> None:
+        """Windows cannot move a file that a program holds open, so ask before any is moved."""
+        for path in (self.path / name for name in names):
+            try:
+                path.rename(path)
+            except FileNotFoundError:
+                continue
+            except PermissionError:
+                raise CourseError(
+                    f"{path} is open in another program, such as Excel, or may not be changed. "
+                    "Close it, and run this again."
+                ) from None
+
     def withdraw(self) -> list[Path]:
         """Take the outputs away, which works on a full disk too. Returns where edited ones went."""
+        self.require_closed(self.state["written"])
         kept = [self._clear(name) for name in self.state["written"]]
         return [path for path in kept if path]
 
     def publish(self, outputs: Mapping[str, bytes]) -> list[Path]:
+        self.require_closed(outputs)
         kept = [*self.withdraw(), *filter(None, map(self._clear, outputs))]
         self.state["written"] = {name: _digest(content) for name, content in outputs.items()}
         self.save_state()

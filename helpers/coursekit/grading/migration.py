@@ -40,6 +40,7 @@ _COMMENTS = f"""
 
 def migrate(folder: Folder, source: Path, basis: str) -> None:
     """Scores stand while the source is the same file. The old outputs move to format-1/."""
+    folder.require_closed([*_OUTPUTS, FILE])
     paths = sorted(folder.path.glob("autograded/*/*/*.ipynb"))
     records = [_record(path, source, basis) for path in paths]
     people = _people(records)

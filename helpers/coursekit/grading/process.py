@@ -17,6 +17,7 @@ import psutil
 from coursekit import CourseError
 from coursekit.exercises.data_files import copy_files
 from coursekit.grading.confinement import ENVIRONMENT, Confinement
+from coursekit.grading.orphans import OWN_GROUP, guard, kill_all
 from wordspace.course.exercises.checking import Interrupted
 
 # Limits are in processor time, so that a busy machine costs no one marks. Code that only waits is
@@ -52,7 +53,9 @@ class Worker:
                 stdout=subprocess.PIPE,
                 stderr=complaints,
                 start_new_session=True,  # or the lecturer's Ctrl+C would look like a crash
+                creationflags=OWN_GROUP,
             )
+            self._guard = None if confined else guard(self._process.pid)  # else bubblewrap is one
             self._root = psutil.Process(self._process.pid)
             self._known = [self._root]
             self._talker = ThreadPoolExecutor(1)
@@ -85,9 +88,9 @@ class Worker:
         if self._process.returncode is not None:
             return
         self._find_family()
-        for process in self._known:
-            with suppress(psutil.Error):
-                process.kill()
+        kill_all(self._known)
+        if self._guard:
+            self._guard.communicate()
         self._process.wait()
         for pipe in filter(None, (self._process.stdin, self._process.stdout)):
             self._talker.submit(pipe.close)  # once it has stopped using them

@@ -16,7 +16,6 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from coursekit.grading.cells import run_cell
-from coursekit.grading.orphans import exit_with
 from coursekit.grading.snapshots import run_and_keep
 from wordspace.course.exercises.checking import respond
 
@@ -77,8 +76,6 @@ def _answer(question: tuple[Any, ...], module: ModuleType, saved: dict[str, Any]
 
 def main(gigabytes: float, confined: bool) -> None:
     _limit(gigabytes, confined)
-    if not confined:  # bubblewrap sees to it otherwise
-        exit_with(os.getppid())
     warnings.simplefilter("ignore")
     module = sys.modules["__main__"] = ModuleType("__main__")
     vars(module)["exercises"] = SimpleNamespace(check=lambda name: None, total=lambda: None)

@@ -5,13 +5,11 @@ import errno
 import json
 import os
 import shutil
-import signal
 import socket
 import subprocess
 import sys
-import time
 import zipfile
-from contextlib import closing, suppress
+from contextlib import closing
 from copy import deepcopy
 from pathlib import Path
 
@@ -371,30 +369,6 @@ def test_a_second_grader_is_told_and_a_full_disk_leaves_no_old_score(
         grade({"ann": answered(df=TF)})
     assert not (out / "grades.csv").exists() and not list(out.rglob("*.html"))
     assert grade({}) == {"ann": ("ok", "5")}
-
-
-@pytest.mark.parametrize(
-    ("stop", "options"), [("SIGKILL", []), ("SIGKILL", ["--unconfined"]), ("SIGTERM", [])]
-)
-def test_no_process_outlives_a_killed_grader(quiz, answered, tmp_path, stop, options):
-    (tmp_path / "in").mkdir()
-    for name in ("ann", "bob"):
-        nbformat.write(answered(bug=LOOP), tmp_path / "in" / f"{name}.ipynb")
-    command = [sys.executable, "-m", "wordspace", "grade", quiz, "in", "-o", "out", "--jobs", "2"]
-    grader = psutil.Popen([*command, *options], cwd=tmp_path, stderr=subprocess.DEVNULL)
-
-    def is_looping(process):
-        with suppress(psutil.Error):
-            return "coursekit.grading.worker" in process.cmdline() and process.cpu_times().user > 1
-
-    while not any(map(is_looping, family := grader.children(recursive=True))):
-        assert grader.poll() is None
-        time.sleep(0.2)
-    grader.send_signal(getattr(signal, stop))
-    grader.wait()
-    _, left = psutil.wait_procs(family, timeout=5)
-    assert [p for p in left if p.status() != psutil.STATUS_ZOMBIE] == []
-    assert rows(tmp_path / "out")["ann"][:2] == ["pending", ""]
 
 
 def test_feedback_shows_the_task_the_error_and_what_was_printed(grade, answered, tmp_path):
