@@ -22,6 +22,7 @@ from wordspace.support.locations import NOTEBOOKS
 pytestmark = pytest.mark.slow
 
 PATIENCE, A_MOMENT = 600_000, 60_000  # ms
+IDLE = ".jp-Notebook-ExecutionIndicator[data-status=idle]"
 WIDGET = "application/vnd.jupyter.widget-view+json"
 # What the picture or the message of a playground now is.
 ANSWER = "w => w.querySelector('img').src + w.querySelector('.widget-html-content').innerText"
@@ -80,27 +81,33 @@ def open_lesson(page, url, name):
         outside.append(route.request.url)
         route.abort()
 
-    page.set_default_timeout(PATIENCE)
+    def listen(frame):
+        if b"kernel_info_reply" in (frame if isinstance(frame, bytes) else frame.encode()):
+            page.evaluate("window.kernelAnswered = true")
+
+    page.set_default_timeout(A_MOMENT)
     page.route(re.compile(f"^(?!http://{re.escape(urlsplit(url).netloc)}/)"), refuse)
+    page.on("websocket", lambda channel: channel.on("framereceived", listen))
     page.goto(re.sub(r"(?<=/tree/).*(?=\?)", name, url))
-    page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible")
+    # JupyterLab looks idle before it has a kernel. Run All would then ask which one to start.
+    wait_until(page, f"window.kernelAnswered && document.querySelector({IDLE!r})")
     return outside
 
 
+def wait_until(page, condition, timeout=A_MOMENT):
+    """Nothing would close a dialog, so one fails the test at once."""
+    dialog = "document.querySelector('.jp-Dialog')"
+    page.wait_for_function(f"({condition}) || {dialog}", polling=100, timeout=timeout)
+    assert page.locator(".jp-Dialog").all_inner_texts() == []
+
+
 def run_all(page, meanwhile=lambda: None):
-    """JupyterLab looks idle before its kernel is ready, and until then drops a request to run."""
     waiting = "[...document.querySelectorAll('.jp-InputPrompt')].some(p => /\\*/.test(p.innerHTML))"
-    for _ in range(20):
-        page.keyboard.press("Escape")  # its notice that the kernel is still starting
-        page.locator(".lm-MenuBar-item").nth(3).click()
-        page.click(".lm-Menu [data-command='runmenu:run-all']")
-        page.wait_for_timeout(3000)
-        if page.evaluate(waiting):
-            break
-    else:
-        pytest.fail("Run All never started")
+    page.locator(".lm-MenuBar-item").nth(3).click()
+    page.click(".lm-Menu [data-command='runmenu:run-all']")
+    wait_until(page, waiting)
     meanwhile()
-    page.wait_for_function(f"!{waiting}", polling=500)
+    wait_until(page, f"!{waiting}", timeout=PATIENCE)
 
 
 def save(page, path):
