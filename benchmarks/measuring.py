@@ -16,6 +16,8 @@ class Run(NamedTuple):
 
 def run_measured(command: Sequence[object], env: Mapping[str, str] | None = None) -> Run:
     """Wall time, and the peak resident memory of the largest process that a command starts."""
+    if sys.platform == "win32":
+        sys.exit("Measuring memory needs Linux or macOS.")
     began = time.perf_counter()
     with subprocess.Popen(list(map(str, command)), env=env, stdout=subprocess.PIPE) as process:
         assert process.stdout

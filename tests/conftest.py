@@ -1,9 +1,12 @@
+import sys
+
 import matplotlib
 import numpy as np
 import pytest
 from hypothesis import settings
 
 import wordspace as ws
+from coursekit.install.packages import LAST_GENSIM_PYTHON
 from wordspace.datasets.pretrained import model_file
 from wordspace.datasets.store import DataError
 
@@ -26,6 +29,16 @@ def two_topics():
     """Sentences that draw all their words from one of two disjoint sets, a0..a9 or b0..b9."""
     rng = np.random.default_rng(0)
     return [[f"{'ab'[n % 2]}{i}" for i in rng.integers(10, size=8)] for n in range(400)]
+
+
+@pytest.fixture(scope="session")
+def gensim():
+    """The peer that many results are compared with."""
+    if sys.version_info[:2] > LAST_GENSIM_PYTHON:
+        pytest.skip("gensim has no build for this Python")
+    import gensim.test.utils
+
+    return gensim
 
 
 @pytest.fixture

@@ -31,7 +31,7 @@ def test_the_python_examples(page):
 
 
 @pytest.mark.slow
-def test_the_commands(capsys):
+def test_the_commands(capsys, gensim):
     run_python("own-text.md")  # it writes the files that the commands read
     page = (DOCS / "own-text.md").read_text(encoding="utf-8")
     examples = re.findall(r"^\$ wordspace (.*)\n((?:[^$`].*\n)*)", page, re.MULTILINE)

@@ -31,9 +31,8 @@ def test_deerwester():
     assert model.singular_values_.round(2).tolist() == expected
 
 
-def test_lee_documents():
-    from gensim.parsing.preprocessing import preprocess_string  # stems, as the known answer did
-
+def test_lee_documents(gensim):
+    preprocess_string = gensim.parsing.preprocess_string  # stems, as the known answer did
     lee = ws.datasets.lee()
     model = ws.LSA(dim=200).fit(map(preprocess_string, lee.background))
     rows = unit_rows(model.transform(map(preprocess_string, lee.documents)))

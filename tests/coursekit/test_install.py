@@ -2,6 +2,7 @@
 
 import os
 import socket
+import subprocess
 import sys
 import threading
 import tomllib
@@ -10,7 +11,9 @@ import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib import metadata
+from itertools import product
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 import uv
@@ -20,9 +23,11 @@ from packaging.utils import canonicalize_name
 from coursekit.cli.app import app
 from coursekit.install import pins
 from coursekit.install.environment import Environment
-from coursekit.install.packages import Installer
+from coursekit.install.machines import PYTHONS, SYSTEMS
+from coursekit.install.packages import LAST_GENSIM_PYTHON, Installer
 from coursekit.install.pip_settings import pip_settings, uv_variables
 from wordspace.cli.errors import run
+from wordspace.datasets.store import has_hash, manifest
 
 ROOT = Path(__file__).parents[2]
 
@@ -45,6 +50,36 @@ def test_the_pins_have_builds_for_each_system_and_the_first_release_of_each_pyth
     if "Failed to fetch" in fault and os.environ.get("CI") != "true":
         pytest.skip("the package index cannot be reached")
     assert not fault
+
+
+def builds_that_differ():
+    """(package, Python, system) for the packages of the manifest that are not one wheel for all."""
+    packages = sorted({entry["package"] for entry in manifest().values() if "package" in entry})
+    for package in packages:
+        found = next(iter(metadata.distributions(name=package)), None)
+        if not (found and "-none-any" in found.read_text("WHEEL")):
+            newest = "{}.{}".format(*LAST_GENSIM_PYTHON) if package == "gensim" else PYTHONS[-1]
+            yield from product([package], PYTHONS[: PYTHONS.index(newest) + 1], SYSTEMS.values())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("package", "python", "system"), list(builds_that_differ()))
+def test_each_build_of_a_package_holds_the_data_of_the_manifest(package, python, system):
+    target = [f"--python-version={python}", f"--python-platform={system}", "--only-binary=:all:"]
+    with TemporaryDirectory() as folder:
+        done = subprocess.run(
+            [uv.find_uv_bin(), "pip", "install", "--python", sys.executable, "--no-deps", *target,
+             "--target", folder, "--constraint", "constraints.txt", package],
+            cwd=ROOT,
+            env=os.environ | pins.index_variables(),
+            capture_output=True,
+            encoding="utf-8",
+        )  # fmt: skip
+        if "Failed to fetch" in done.stderr and os.environ.get("CI") != "true":
+            pytest.skip("the package index cannot be reached")
+        assert done.returncode == 0, done.stderr
+        for entry in (entry for entry in manifest().values() if entry.get("package") == package):
+            assert has_hash(Path(folder, entry["path"]), entry["sha256"]), entry["path"]
 
 
 def test_a_command_names_the_extra_that_it_lacks(monkeypatch, capsys, tmp_path):

@@ -83,3 +83,16 @@ def test_a_model_of_the_lessons_is_asked_for_at_its_revision(mirror):
     model_file(pretrained.GPT2, "config.json")
     revision = models()[pretrained.GPT2]["revision"]
     assert set(mirror) == {f"/{pretrained.GPT2}/resolve/{revision}/config.json"}
+
+
+def test_a_mirror_serves_the_large_files_too_and_a_want_of_links_goes_unsaid(mirror, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError("A required privilege is not held by the client")
+
+    monkeypatch.setattr("os.symlink", refuse)
+    monkeypatch.setenv("HF_ENDPOINT", constants.ENDPOINT)
+    monkeypatch.delenv("HF_HUB_DISABLE_XET", raising=False)
+    for setting in ("HF_HUB_DISABLE_XET", "HF_HUB_DISABLE_SYMLINKS_WARNING"):
+        monkeypatch.setattr(constants, setting, False)
+    assert model_settings("some/model", "config.json") == {"a": 1}
+    assert constants.HF_HUB_DISABLE_XET

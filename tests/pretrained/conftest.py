@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import pytest
 
 from wordspace.datasets import pretrained
@@ -17,12 +20,12 @@ def multilingual(need_model):
 
 @pytest.fixture
 def folder(english, tmp_path):
-    """The English encoder in a folder of the user's. Its large files are links."""
+    """The English encoder in a folder of the user's."""
     for name in pretrained.ENCODER_FILES:
         source, copy = pretrained.model_file(english, name), tmp_path / "model" / name
         copy.parent.mkdir(exist_ok=True)
-        if name.endswith(".safetensors"):
+        if name.endswith(".safetensors") and os.name != "nt":  # Windows needs rights for a link
             copy.symlink_to(source)
         else:
-            copy.write_bytes(source.read_bytes())
+            shutil.copyfile(source, copy)
     return tmp_path / "model"

@@ -114,3 +114,10 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
         replace_file(pipe, b"new")
         assert reader.read() == b"new"
     assert pipe.is_fifo()
+
+
+@pytest.mark.skipif(os.name != "nt", reason="elsewhere an open file can be replaced")
+def test_a_file_that_is_open_elsewhere_is_refused_before_the_work(old):
+    with old.open("rb"), pytest.raises(PermissionError, match="open in another"), replacing(old):
+        pytest.fail("the work began")
+    assert old.read_bytes() == b"old"

@@ -2,7 +2,6 @@ import pickle
 
 import numpy as np
 import pytest
-from gensim.models.phrases import Phrases as GensimPhrases
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.pipeline import make_pipeline
@@ -12,23 +11,24 @@ import wordspace as ws
 CITY = [f"We{n} like{n} New York. Stop. Go w{n}" for n in range(20)]
 
 
-def assert_as_gensim(documents, **settings):
-    ours, theirs = ws.Phrases(**settings).fit(documents), GensimPhrases(documents, **settings)
+def assert_as_gensim(gensim, documents, **settings):
+    ours = ws.Phrases(**settings).fit(documents)
+    theirs = gensim.models.Phrases(documents, **settings)
     assert ours.phrases_ == pytest.approx(theirs.export_phrases())
     assert ours.transform(documents) == [theirs[document] for document in documents]
     return ours
 
 
-def test_news_is_joined_as_gensim_joins_it():
+def test_news_is_joined_as_gensim_joins_it(gensim):
     stories = [ws.tokenize(story) for story in ws.read_documents(ws.datasets.sample_file())]
-    found = assert_as_gensim(stories).phrases_
+    found = assert_as_gensim(gensim, stories).phrases_
     assert "new_york" in found
     assert list(found.values()) == sorted(found.values(), reverse=True)
 
 
 @given(st.lists(st.lists(st.sampled_from("abc"))))
-def test_overlapping_pairs_are_joined_as_gensim_joins_them(documents):
-    assert_as_gensim([["a"], *documents], min_count=1, threshold=0.11)
+def test_overlapping_pairs_are_joined_as_gensim_joins_them(gensim, documents):
+    assert_as_gensim(gensim, [["a"], *documents], min_count=1, threshold=0.11)
 
 
 def test_no_phrase_crosses_a_sentence_end():

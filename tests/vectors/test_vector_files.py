@@ -9,8 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
-from gensim.test.utils import datapath
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -36,10 +34,10 @@ def load(tmp_path):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_gensim_reads_ours_and_we_read_gensim_s(tmp_path, name):
+def test_gensim_reads_ours_and_we_read_gensim_s(gensim, tmp_path, name):
     path, binary = str(tmp_path / name), ".bin" in name
     ws.WordVectors(WORDS, MATRIX).save(path)
-    theirs = KeyedVectors.load_word2vec_format(path, binary=binary)
+    theirs = gensim.models.KeyedVectors.load_word2vec_format(path, binary=binary)
     assert theirs.index_to_key == WORDS
     np.testing.assert_array_equal(theirs.vectors, MATRIX)
     Path(path).unlink()
@@ -51,10 +49,11 @@ def test_gensim_reads_ours_and_we_read_gensim_s(tmp_path, name):
 
 
 @pytest.mark.parametrize("name", ["test_glove.txt", "toy-model.vec", "euclidean_vectors.bin"])
-def test_files_from_glove_fasttext_and_word2vec_load_as_in_gensim(name):
+def test_files_from_glove_fasttext_and_word2vec_load_as_in_gensim(gensim, name):
+    path = gensim.test.utils.datapath(name)
     how = {"binary": name.endswith(".bin"), "no_header": "glove" in name}
-    theirs = KeyedVectors.load_word2vec_format(datapath(name), **how)
-    ours = ws.WordVectors.load(datapath(name))
+    theirs = gensim.models.KeyedVectors.load_word2vec_format(path, **how)
+    ours = ws.WordVectors.load(path)
     assert ours.words == theirs.index_to_key
     np.testing.assert_array_equal(ours.matrix, theirs.vectors)
 

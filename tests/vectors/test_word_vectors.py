@@ -32,11 +32,9 @@ def test_neighbours_are_ranked_by_cosine(royals):
     assert royals.similarity("man", "king") == pytest.approx(2**-0.5)
 
 
-def test_queries_agree_with_gensim():
-    from gensim.models import KeyedVectors
-
+def test_queries_agree_with_gensim(gensim):
     words, matrix = [f"w{i}" for i in range(200)], np.random.default_rng(0).normal(size=(200, 12))
-    ours, theirs = ws.WordVectors(words, matrix), KeyedVectors(12)
+    ours, theirs = ws.WordVectors(words, matrix), gensim.models.KeyedVectors(12)
     theirs.add_vectors(words, matrix)
     question = {"positive": ["w1", "w2"], "negative": ["w0"]}
     assert dict(ours.most_similar("w0")) == pytest.approx(dict(theirs.most_similar("w0")), abs=1e-6)
@@ -99,11 +97,9 @@ def test_a_bad_matrix_is_refused(matrix, message):
 @pytest.mark.parametrize(
     ("positive", "negative"), [(["w1", "w2"], ["w3"]), ("w4", []), ([], ["w5", "w6"])]
 )
-def test_positive_and_negative_equal_gensim_s(positive, negative):
-    from gensim.models import KeyedVectors
-
+def test_positive_and_negative_equal_gensim_s(gensim, positive, negative):
     words, matrix = [f"w{n}" for n in range(2000)], np.random.default_rng(0).normal(size=(2000, 8))
-    peer = KeyedVectors(8)
+    peer = gensim.models.KeyedVectors(8)
     peer.add_vectors(words, matrix)
     found = ws.WordVectors(words, matrix).most_similar(positive=positive, negative=negative)
     expected = peer.most_similar(positive, negative)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -36,9 +37,10 @@ def open_browser() -> Iterator[Browser]:
             with browser:
                 yield browser
             return
+    how = " (on Debian: sudo apt install chromium)" if sys.platform == "linux" else ""
     raise CourseError(
         f"This needs Chromium, Google Chrome or Edge, and none would start ({reasons[0]}). "
-        f"Install one (on Debian: sudo apt install chromium), or set {SETTING} to its path."
+        f"Install one{how}, or set {SETTING} to its path."
     )
 
 

@@ -26,6 +26,12 @@ def require_writable(path: Path) -> None:
     needed = [path] if _is_device(path) else [folder, path] if path.exists() else [folder]
     if not all(os.access(part, os.W_OK) for part in needed):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    if os.name == "nt" and path.is_file():
+        try:
+            path.replace(path)  # refused, as a save would be, while any program has the file open
+        except PermissionError:
+            reason = "Is open in another program, or protected; close it or choose another name"
+            raise PermissionError(errno.EACCES, reason, str(path)) from None
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import base64
 import io
 import re
+import sys
 
 import pandas as pd
 import pytest
@@ -157,5 +158,6 @@ def test_the_fonts_hold_the_characters_used_and_few_others():
 @pytest.mark.slow
 def test_a_browser_that_is_not_there_is_named(monkeypatch):
     monkeypatch.setenv(SETTING, "absent")
-    with pytest.raises(CourseError, match=r"absent.*apt install chromium"), open_browser():
+    with pytest.raises(CourseError, match=r"absent.*Install one") as caught, open_browser():
         pass
+    assert ("apt install" in str(caught.value)) == (sys.platform == "linux")

@@ -1,8 +1,11 @@
 """Each check of the walk can fail; and the notes, a deck made from prose, and the handout work."""
 
+import os
 import re
+import shutil
 import socket
 import subprocess
+import sys
 
 import pytest
 from nbformat.v4 import new_output
@@ -52,6 +55,10 @@ def test_a_slide_holds_what_the_manual_says_and_prints_as_one_page(browser, deck
     assert re.findall(rb"/MediaBox \[(.*?)\]", pdf) == [b"0 0 960 540"] * 5
 
 
+@pytest.mark.skipif(
+    not shutil.which("pdftotext") and not (sys.platform == "linux" and os.environ.get("CI")),
+    reason="needs pdftotext, of poppler",
+)
 def test_a_handout_shows_an_explorable(browser, deck):
     picture = ws.display.explore.vectors({"menu": [4, 1], "review": [1, 3]}, ["oolong", "mocha"])
     data, metadata = picture._repr_mimebundle_()
