@@ -7,9 +7,12 @@ import torch
 from scipy.sparse import issparse
 from sklearn import config_context
 from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
+from sklearn.utils import estimator_html_repr
+from sklearn.utils.validation import check_is_fitted
 
 import wordspace as ws
 
@@ -126,3 +129,22 @@ def test_a_phrase_gets_its_own_vector_or_that_of_its_words(tokenizer):
         parts.average([["york"], ["los_angeles"]], tokenizer)
     assert parts.average([]).shape == (0, 2)
     assert parts.average([""]).tolist() == [[0, 0]]
+
+
+def test_settings_are_read_and_set_as_scikit_learns_are():
+    model = ws.BM25(k1=2, tokenizer=ws.BPE(300))
+    assert repr(model) == "BM25(k1=2, tokenizer=BPE(size=300))"
+    assert model.get_params()["tokenizer__size"] == 300
+    assert model.set_params(tokenizer__size=400, tokenizer=ws.BPE()).tokenizer.size == 400
+    with pytest.raises(ValueError, match=r"no setting 'k2'\. It has k1, b"):
+        model.set_params(k2=1)
+
+
+@pytest.mark.parametrize("routing", [False, True])
+def test_a_pipeline_shows_itself_and_knows_whether_it_is_fitted(routing):
+    pipeline = Pipeline([("text", ws.TfIdf(tf="sublinear")), ("label", LogisticRegression())])
+    with config_context(enable_metadata_routing=routing):
+        with pytest.raises(NotFittedError):
+            check_is_fitted(pipeline[0])
+        check_is_fitted(pipeline.fit(["green tea", "hot coffee"], [0, 1])[0])
+    assert "sublinear" in repr(pipeline) and "TfIdf" in estimator_html_repr(pipeline)

@@ -1,10 +1,8 @@
 """What every model promises, whatever its method."""
 
 import _thread
-import importlib
 import itertools
 import pickle
-import pkgutil
 import signal
 import subprocess
 import sys
@@ -15,7 +13,6 @@ import numpy as np
 import psutil
 import pytest
 import torch
-from numba.extending import is_jitted
 from scipy.sparse import issparse
 from sklearn.base import clone
 
@@ -159,25 +156,9 @@ def test_torch_keeps_its_thread_setting(two_topics):
         torch.set_num_threads(before)
 
 
-def test_compiled_functions_call_only_their_own_file():
-    """numba's cache would miss an edit to a compiled function in another file."""
-    names = [m.name for m in pkgutil.walk_packages(ws.__path__, "wordspace.")]
-    modules = [importlib.import_module(name) for name in names if not name.endswith("__main__")]
-    compiled = {f.py_func for module in modules for f in vars(module).values() if is_jitted(f)}
-    assert len(compiled) > 10
-    for function in compiled:
-        for name in function.__code__.co_names:
-            used = function.__globals__.get(name)
-            if is_jitted(used):
-                assert used.py_func.__module__ == function.__module__
-            assert not (type(used) is type(ws) and used.__name__.startswith("wordspace"))
-
-
-@pytest.mark.parametrize(
-    "use", ["", "ws.TfIdf, ws.BM25, ws.NgramModel, ws.datasets.toy, ws.evaluate.classify, ws.show"]
-)
+@pytest.mark.parametrize("use", ["", "ws.TfIdf, ws.BM25, ws.NgramModel, ws.datasets.toy, ws.show"])
 def test_the_first_lessons_load_nothing_heavy(use):
-    check = "assert not {'torch', 'numba', 'matplotlib'} & set(sys.modules)"
+    check = "assert not {'torch', 'numba', 'matplotlib', 'sklearn'} & set(sys.modules)"
     done = subprocess.run([sys.executable, "-c", f"import sys, wordspace as ws\n{use}\n{check}"])
     assert done.returncode == 0
 

@@ -10,7 +10,7 @@ from sklearn.exceptions import NotFittedError
 from tokenizers import ByteLevelBPETokenizer
 
 import wordspace as ws
-from wordspace.counts.bpe import PIECE, _pieces, merge_steps
+from wordspace.counts.bpe import PIECE, merge_steps
 from wordspace.datasets.pretrained import GPT2, model_file
 from wordspace.datasets.store import DataError
 
@@ -113,9 +113,35 @@ def test_bad_input_is_explained(bpe):
         ws.BPE().encode("tea")
 
 
-@given(st.text(st.characters(max_codepoint=127)) | st.text("a1 '\n\x1c\x0bsl."))
-def test_ascii_text_is_cut_by_the_same_rule(text):
-    assert _pieces(text) == PIECE.findall(text)
+def test_a_pair_that_has_become_rarer_is_merged_if_it_still_occurs_twice():
+    texts = ["abc"] + ["ab"] * 4 + ["bc"] * 2  # merging ab takes bc from 3 to 2
+    assert ws.BPE().fit(texts).merges_ == [(b"a", b"b"), (b"b", b"c")]
+    assert ws.BPE().fit(texts[:-1]).merges_ == [(b"a", b"b")]
+
+
+@pytest.mark.parametrize(
+    ("settings", "added", "message"),
+    [
+        ({}, [], None),
+        ({"lowercase": True}, [], "lower case"),
+        ({"unicode_normalizer": "nfkc"}, [], "normalises"),
+        ({"add_prefix_space": True}, [], "a space before"),
+        ({"dropout": 0.5}, [], "other rules"),
+        ({}, ["green tea"], "added words"),
+    ],
+)
+def test_a_tokenizer_json_gives_the_same_ids_or_a_refusal(bpe, tmp_path, settings, added, message):
+    bpe.save(tmp_path)
+    files = (str(tmp_path / name) for name in ("vocab.json", "merges.txt"))
+    theirs = ByteLevelBPETokenizer(*files, **settings)
+    theirs.add_tokens(added)
+    theirs.add_special_tokens(["<end>"])
+    theirs.save(str(tmp_path / "tokenizer.json"))
+    if message:
+        with pytest.raises(ValueError, match=message):
+            ws.BPE.load(tmp_path)
+    else:
+        assert ws.BPE.load(tmp_path).encode("The Team") == theirs.encode("The Team").ids
 
 
 @given(st.lists(st.text("aab 茶", min_size=1, max_size=60), min_size=1, max_size=4))

@@ -186,7 +186,7 @@ def test_counting_by_pieces_changes_nothing(piece, monkeypatch):
     text = [list(map(str, rng.integers(4, size=rng.integers(1, 9)))) for _ in range(30)]
     whole = ws.NgramModel(4).fit(text[:20])
     expected = whole.log_probs(text)
-    monkeypatch.setattr("wordspace.counts.ngram_tables._PIECE", piece)
+    monkeypatch.setattr("wordspace.counts.ngram_tables._AT_ONCE", piece)
     pieced = ws.NgramModel(4).fit(text[:20])
     assert pieced.counts(4) == whole.counts(4)
     np.testing.assert_array_equal(pieced.log_probs(text), expected)

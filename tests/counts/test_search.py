@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wordspace as ws
-from wordspace.counts import duplicates, tfidf
+from wordspace.counts import duplicates
 from wordspace.vectors.geometry import best_first
 
 DOCUMENTS = ["green tea", "hot tea", "hot strong coffee", "绿茶好喝", "green tea"]
@@ -67,8 +67,7 @@ def test_queries_in_batches_equal_queries_one_by_one(model, top, zipf):
 
 
 @pytest.mark.parametrize("size", [1, 10, 400])
-def test_similarity_equals_the_dense_product(zipf, size, monkeypatch):
-    monkeypatch.setattr(tfidf, "_PRODUCTS_AT_ONCE", 20_000)
+def test_similarity_equals_the_dense_product(zipf, size):
     model = ws.TfIdf().fit(zipf)
     rows = model.transform(zipf[:size]).toarray()
     np.testing.assert_allclose(model.similarity(zipf[:size]), rows @ rows.T, atol=1e-14)
@@ -86,8 +85,10 @@ def test_a_list_of_queries_is_never_taken_for_one_in_silence(model):
 
 
 @pytest.mark.parametrize("threshold", [0.05, 0.3, 0.6, 0.8, 1])
-def test_near_duplicates_equal_a_comparison_of_every_pair(zipf, threshold, monkeypatch):
-    monkeypatch.setattr(duplicates, "_CELLS_AT_ONCE", 20_000)
+@pytest.mark.parametrize("crowd", [3, 100])
+def test_near_duplicates_equal_a_comparison_of_every_pair(zipf, threshold, crowd, monkeypatch):
+    monkeypatch.setattr(duplicates, "_CELLS_AT_ONCE", 2_000)
+    monkeypatch.setattr(duplicates, "_CROWD", crowd)
     model = ws.TfIdf().fit(zipf)
     earlier = np.tril(model.similarity(zipf), k=-1).round(10)
     expected = {(i, row.argmax()): row.max() for i, row in enumerate(earlier)}
@@ -97,6 +98,19 @@ def test_near_duplicates_equal_a_comparison_of_every_pair(zipf, threshold, monke
         {i: cosine for (i, _), cosine in expected.items() if cosine >= threshold}
     )
     assert all(earlier[i, j] == pytest.approx(cosine) for i, j, cosine in found)
+
+
+def test_near_copies_are_not_listed_pair_by_pair(monkeypatch):
+    rng, scored, real = np.random.default_rng(0), [], duplicates._dot_products
+    monkeypatch.setattr(
+        duplicates, "_dot_products", lambda *a: scored.append(len(a[1])) or real(*a)
+    )
+    letters = [[*map(str, range(80)), f"name{rng.integers(900)}", f"n{i}"] for i in range(1500)]
+    model = ws.TfIdf().fit(letters)
+    earlier = np.tril(model.similarity(letters), k=-1).round(10)
+    found = model.near_duplicates(0.3)
+    assert sorted((i, j) for i, j, _ in found) == list(enumerate(earlier.argmax(axis=1)))[1:]
+    assert sum(scored) < 10 * len(letters)
 
 
 @given(st.lists(st.sampled_from([-np.inf, 0, 1, 2, 3]), max_size=20), st.integers(1, 5))

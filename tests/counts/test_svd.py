@@ -5,7 +5,7 @@ from scipy.stats import entropy, pearsonr
 from sklearn.decomposition import TruncatedSVD
 
 import wordspace as ws
-from wordspace.counts import products, svd
+from wordspace.counts import svd
 from wordspace.counts.lsa import entropy_weights
 from wordspace.counts.svd import truncated_svd
 from wordspace.vectors.geometry import unit_rows
@@ -165,11 +165,3 @@ def test_many_queries_get_the_answers_that_each_gets_alone(weighting):
     queries = ["", "absent", *(text[:14] for text in texts[:30])]
     for query, hits in zip(queries, model.search_many(queries), strict=True):
         assert hits == model.search(query)
-
-
-@pytest.mark.parametrize("width", [1, 16, 37])
-def test_the_compiled_product_is_scipys(width, monkeypatch):
-    monkeypatch.setattr(products, "_CELLS_PER_CALL", 50)
-    M = random_array((90, 40), density=0.05, format="csr", dtype=np.float32, rng=0)
-    X = np.random.default_rng(0).standard_normal((width, 40), np.float32).T
-    np.testing.assert_allclose(products.square_times(M, X), M.T @ (M @ X), atol=1e-5)

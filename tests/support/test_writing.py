@@ -2,11 +2,9 @@
 
 import errno
 import os
-import signal
 import stat
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -32,37 +30,21 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(old, failure):
 
 
 KILLED_WHILE_SAVING = """
-import os, pathlib, signal, sys
+import os, pathlib, sys
 from wordspace.support.writing import replacing
 
-signal.signal(signal.SIGHUP, signal.SIG_DFL)  # nohup would have it ignored
-if sys.argv[3] == "named":
-    vars(os).pop("O_TMPFILE", None)
-path = pathlib.Path(sys.argv[1])
-with replacing(path) as file, replacing(path.with_name("second")):
+with replacing(pathlib.Path(sys.argv[1])) as file:
     file.write(bytes(100_000))
-    os.kill(os.getpid(), getattr(signal, sys.argv[2]))
+    os._exit(9)
 """
 
 
-@posix
-@pytest.mark.parametrize(
-    ("name", "draft"),
-    [("SIGTERM", "default"), ("SIGTERM", "named"), ("SIGHUP", "named"), ("SIGKILL", "default")],
-)
-def test_a_killed_save_leaves_the_old_file_and_no_draft(old, name, draft):
-    if name == "SIGKILL":
-        try:
-            os.close(os.open(old.parent, os.O_TMPFILE | os.O_WRONLY))
-        except (AttributeError, OSError):
-            pytest.skip("needs a file system with nameless files")
-    done = subprocess.run([sys.executable, "-c", KILLED_WHILE_SAVING, old, name, draft])
-    assert done.returncode == -getattr(signal, name)
-    assert [path.read_bytes() for path in old.parent.iterdir()] == [b"old"]
+def test_a_killed_save_leaves_the_old_file(old):
+    assert subprocess.run([sys.executable, "-c", KILLED_WHILE_SAVING, old]).returncode == 9
+    assert old.read_bytes() == b"old"
 
 
-def test_without_nameless_files_a_save_clears_abandoned_drafts_only(old, monkeypatch):
-    monkeypatch.delattr(os, "O_TMPFILE", raising=False)
+def test_a_save_clears_abandoned_drafts_only(old):
     for name in (".wordspace-dead.part", ".wordspace-live.part", "mine.part"):
         old.with_name(name).touch()
         if "live" not in name:
@@ -71,14 +53,6 @@ def test_without_nameless_files_a_save_clears_abandoned_drafts_only(old, monkeyp
     left = {path.name for path in old.parent.iterdir()}
     assert left == {".wordspace-live.part", "mine.part", "out"}
     assert old.read_bytes() == b"new"
-
-
-def test_a_save_works_in_a_thread_and_leaves_signals_as_they_were(old):
-    before = signal.getsignal(signal.SIGTERM)
-    replace_file(old, b"first")
-    with ThreadPoolExecutor() as pool:
-        pool.submit(replace_file, old, b"second").result()
-    assert (old.read_bytes(), signal.getsignal(signal.SIGTERM)) == (b"second", before)
 
 
 def test_two_writers_do_not_mix(old):

@@ -1,14 +1,9 @@
-import itertools
 import pickle
-import sys
 
 import numpy as np
 import pytest
 
 import wordspace as ws
-from wordspace.vectors import nearest
-from wordspace.vectors.geometry import row_lengths, unit_rows
-from wordspace.vectors.screen import Screen
 
 
 @pytest.fixture
@@ -114,48 +109,6 @@ def test_a_query_with_no_direction_is_explained():
         vectors.most_similar(["a", "b"])
     with pytest.raises(TypeError, match="Give a word"):
         vectors.most_similar()
-
-
-def answers(vectors):
-    found = []
-    for top in (1, 10, 5000):
-        found += [vectors.most_similar(word, top) for word in ("0", "8", "2999")]
-        for rule, exclude in itertools.product(("add", "mul"), (True, False)):
-            found += [vectors.analogy(*words, top, rule, exclude) for words in ("128", "757")]
-    return found
-
-
-@pytest.mark.parametrize("shift", [0, 5])  # 5 makes a narrow cone, so near ties abound
-@pytest.mark.parametrize("dim", [3, 40, 130])
-def test_a_large_table_gives_the_same_answers_before_and_after_it_is_screened(
-    dim, shift, monkeypatch
-):
-    matrix = np.random.default_rng(0).standard_t(3, size=(3000, dim)) + shift
-    matrix[7], matrix[9] = 0, matrix[8]
-    vectors = ws.WordVectors(map(str, range(3000)), matrix)
-    plain = answers(vectors)
-    monkeypatch.setattr(nearest, "_LARGE", 0)
-    monkeypatch.setattr(nearest, "_WIDE", 0)
-    with monkeypatch.context() as without_numba:
-        without_numba.delitem(sys.modules, "numba", raising=False)
-        before = answers(vectors)
-        assert vectors._nearest._screen is None
-    monkeypatch.setattr(nearest, "_WORTH_NUMBA", 0)
-    assert answers(vectors) == before
-    assert vectors._nearest._screen.error > 0
-    for found, expected in zip(before, plain, strict=True):
-        scores = [score for _, score in found], [score for _, score in expected]
-        np.testing.assert_allclose(*scores, atol=1e-6, rtol=1e-4 * (scores[1][0] > 1.001))
-
-
-@pytest.mark.parametrize("dim", [33, 300, 300_000])
-def test_a_screen_is_never_off_by_more_than_it_says(dim):
-    matrix = np.random.default_rng(0).standard_t(2, size=(8, dim)).astype(np.float32)
-    matrix[0], matrix[1], matrix[2], matrix[3] = 1, -1e25, 1e-25, np.arange(dim) == 5
-    screen, unit = Screen(matrix, row_lengths(matrix)), unit_rows(matrix.astype(float))
-    for direction in unit:
-        rough = screen.cosines(direction.astype(np.float32))
-        assert abs(rough - unit @ direction).max() <= screen.error
 
 
 def test_very_long_and_very_short_vectors_have_their_true_cosines():

@@ -1,14 +1,13 @@
 """One-hot vectors, and documents as counts of their words or n-grams."""
 
 from collections.abc import Iterable
-from itertools import compress, pairwise
+from itertools import compress
 from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from sklearn.base import BaseEstimator
 
 from wordspace.counts.features import features_of, read_features
 from wordspace.counts.features import ngrams as ngrams
@@ -16,15 +15,22 @@ from wordspace.counts.weights import document_frequency
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_fitted
 from wordspace.support.memory import require_memory
+from wordspace.support.model import Model
 from wordspace.text.corpus import BREAK, Corpus, Document, Ids, Numbered, Splitter, tokens_of
 from wordspace.text.vocabulary import Vocabulary, frequent_words
 
 Row = tuple[Ids, Floats]  # one document: the columns that it has, ascending, and their values
-_BLOCK = 100_000  # tokens: a sort of this many stays in the processor's cache
 
 
 def one_hot(document: Document, words: Iterable[str]) -> NDArray[np.int64]:
-    """A row for each token, holding 1 in the column of its word and 0 elsewhere."""
+    """A row for each token, holding 1 in the column of its word and 0 elsewhere.
+
+    document: a string, or a list of its tokens.
+    words: the word of each column.
+
+    >>> ws.one_hot("hot tea", ["green", "hot", "tea"]).tolist()
+    [[0, 1, 0], [0, 0, 1]]
+    """
     vocabulary = Vocabulary(words)
     columns = [vocabulary[token] for token in tokens_of(document)]
     require_memory(8 * len(columns) * len(vocabulary), "One-hot rows", "Use BagOfWords instead.")
@@ -34,50 +40,28 @@ def one_hot(document: Document, words: Iterable[str]) -> NDArray[np.int64]:
 
 
 def count_matrix(ids: Ids, size: int) -> csr_array:
-    """Documents by words. Sorting the tokens by (document, word) puts repeats side by side."""
+    """Documents by words: put a 1 for each token in its document's row, and add up the repeats."""
     breaks = np.flatnonzero(ids == BREAK)
-    cuts = sorted({0, *breaks.searchsorted(range(0, len(ids), _BLOCK)), len(breaks) - 1})
-    columns, counts, row_starts = [ids[:0]], [breaks[:0]], [np.zeros(1, np.int64)]
-    for first, last in pairwise(cuts):
-        # 32 bits sort twice as fast as 64.
-        kind = np.int32 if (last - first + 1) * size < 2**31 else np.int64
-        origins = np.arange(last - first + 1, dtype=kind) * size  # each row's first cell
-        block, lengths = ids[breaks[first] : breaks[last]], np.diff(breaks[first : last + 1]) - 1
-        numbers = origins[:-1].repeat(lengths) + block[block != BREAK]
-        cells, repeats = np.unique(numbers, return_counts=True)
-        ends = cells.searchsorted(origins)
-        columns.append((cells - origins[:-1].repeat(np.diff(ends))).astype(np.int32, copy=False))
-        counts.append(repeats)
-        row_starts.append(row_starts[-1][-1] + ends[1:])
-    starts = np.concatenate(row_starts, dtype=np.int32 if len(ids) < 2**31 else np.int64)
-    parts = np.concatenate(counts), np.concatenate(columns), starts
-    return csr_array(parts, shape=(len(breaks) - 1, size))
+    row_starts = (breaks - np.arange(len(breaks))).astype(np.int32 if len(ids) < 2**31 else int)
+    words = ids[ids != BREAK]
+    counts = csr_array((np.ones(len(words), np.int64), words, row_starts), (len(breaks) - 1, size))
+    counts.sum_duplicates()
+    return counts
 
 
-def _tally(found: Iterable[int | None]) -> Row:
-    counts: dict[int, int] = {}
-    for column in found:
-        if column is not None:
-            counts[column] = counts.get(column, 0) + 1
-    columns = sorted(counts)
-    return np.array(columns, np.int32), np.array([counts[c] for c in columns], float)
-
-
-class DocumentModel(BaseEstimator):
+class DocumentModel(Model):
     """Gives each document a row."""
 
     vocabulary_: Vocabulary
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
-        self._require_fitted()
+        """The name of each column. scikit-learn passes `input_features`, which is ignored."""
+        require_fitted(self, "vocabulary_")
         return np.array(self.vocabulary_.words, dtype=object)
 
     def set_output(self, *, transform: str | None = None) -> Self:
-        """Sparse rows stay sparse, also in a pipeline that asks its steps for data frames."""
+        """Sparse rows stay sparse, whichever `transform` a scikit-learn pipeline asks for."""
         return self
-
-    def _require_fitted(self) -> None:
-        require_fitted(self, "vocabulary_")
 
 
 class BagOfWords(DocumentModel):
@@ -88,6 +72,12 @@ class BagOfWords(DocumentModel):
     max_df: drop features found in more than this share (a float) or number (an int) of documents.
     vocabulary: the columns, in order, in place of learning them.
     tokenizer: a `Tokenizer`, or any function from a string to its tokens.
+
+    >>> bag = ws.BagOfWords()
+    >>> bag.fit_transform(["green tea", "tea, tea, tea"]).toarray().tolist()
+    [[1, 1], [0, 3]]
+    >>> bag.vocabulary_.words
+    ('green', 'tea')
     """
 
     def __init__(
@@ -108,15 +98,17 @@ class BagOfWords(DocumentModel):
         self.tokenizer = tokenizer
 
     @classmethod
-    def for_model(cls, model: BaseEstimator) -> Self:
-        """A counter with the counting settings that another model has."""
+    def for_model(cls, model: Model) -> Self:
+        """A counter with the counting settings that another `model` has."""
         return cls(**{name: getattr(model, name) for name in _SETTINGS if hasattr(model, name)})
 
     def fit(self, corpus: Corpus, y: object = None) -> Self:
+        """Learn the columns from a `corpus` of strings or token lists. `y` is ignored."""
         self.fit_transform(corpus)
         return self
 
     def fit_transform(self, corpus: Corpus, y: object = None) -> csr_array:
+        """`fit`, and give a row for each document of the `corpus`. `y` is ignored."""
         _require_max_df(self.max_df)
         numbered = read_features(corpus, self.tokenizer, self._sizes())
         if self.vocabulary is None:
@@ -131,20 +123,19 @@ class BagOfWords(DocumentModel):
         return self._count(numbered)
 
     def transform(self, corpus: Corpus) -> csr_array:
-        """Rows for new documents. Words that `fit` did not keep are ignored."""
-        self._require_fitted()
-        if isinstance(corpus, list) and len(corpus) == 1:  # as a server asks: spare it the set-up
-            features = features_of(corpus[0], self.tokenizer, self._sizes())
-            columns, counts = _tally(map(self.vocabulary_.ids.get, features))
-            parts = counts.astype(np.int64), columns, np.array([0, len(columns)], np.int32)
-            return csr_array(parts, shape=(1, len(self.vocabulary_)))
+        """A row for each document of a `corpus`. Words that `fit` did not keep are ignored."""
+        require_fitted(self, "vocabulary_")
         return self._count(read_features(corpus, self.tokenizer, self._sizes()))
 
     def count_query(self, query: Document) -> Row:
-        """A query's counts. Like any word that a user types, its words may differ in case."""
-        self._require_fitted()
+        """The columns of a `query`'s words, and their counts. Its words may differ in case."""
+        require_fitted(self, "vocabulary_")
         features = features_of(query, self.tokenizer, self._sizes())
-        return _tally(self.vocabulary_.find_all(features))
+        found = self.vocabulary_.find_all(features)
+        counts = dict.fromkeys(sorted(found), 0.0)
+        for word in found:
+            counts[word] += 1
+        return np.array(list(counts), np.int32), np.array(list(counts.values()))
 
     def _count(self, numbered: Numbered) -> csr_array:
         return count_matrix(numbered.translate(self.vocabulary_), len(self.vocabulary_))

@@ -11,7 +11,7 @@ from wordspace.counts.index import InvertedIndex
 from wordspace.counts.search import WordSearcher
 from wordspace.counts.weights import document_frequency, per_cell, row_totals, with_cells
 from wordspace.support.arrays import Floats
-from wordspace.support.checks import require_between
+from wordspace.support.checks import require_between, require_fitted
 from wordspace.text.corpus import Corpus, Ids, Splitter
 from wordspace.text.named import separate_ids
 
@@ -32,6 +32,12 @@ class BM25(WordSearcher):
     k1: how slowly repeats saturate; 0 counts only presence.
     b: how much length matters, from 0 (not at all) to 1 (in full).
     max_df, tokenizer: as in `BagOfWords`.
+
+    A document's score is the sum, over the query's tokens, of `bm25_tf` × `bm25_idf`.
+
+    >>> index = ws.BM25().fit(["green tea", "hot tea", "hot coffee"], ids=["a", "b", "c"])
+    >>> [(name, round(score, 2)) for name, score in index.search("green tea")]
+    [('a', 1.45), ('b', 0.47)]
     """
 
     def __init__(
@@ -50,6 +56,12 @@ class BM25(WordSearcher):
     def fit(
         self, corpus: Corpus, y: object = None, *, ids: Iterable[Hashable] | None = None
     ) -> Self:
+        """Weigh each word of each document, and index the weights for `search`.
+
+        corpus: strings or token lists, or the `named()` documents of `read_documents`.
+        y: ignored. scikit-learn's pipelines pass it.
+        ids: one for each document. Hits carry these in place of positions.
+        """
         require_between(0, k1=self.k1)
         require_between(0, 1, b=self.b)
         corpus, ids = separate_ids(corpus, ids)
@@ -62,22 +74,27 @@ class BM25(WordSearcher):
         self._index = InvertedIndex(self.weights_)
         return self
 
-    def fit_transform(self, corpus: Corpus, y: object = None) -> csr_array:
-        return self.fit(corpus).weights_.copy()
+    def fit_transform(
+        self, corpus: Corpus, y: object = None, *, ids: Iterable[Hashable] | None = None
+    ) -> csr_array:
+        """`fit` with this `corpus`, `y` and `ids`, and give a row for each document."""
+        return self.fit(corpus, ids=ids).weights_.copy()
 
     def transform(self, corpus: Corpus) -> csr_array:
-        """Rows for new documents. Words that `fit` did not keep are ignored."""
-        self._require_fitted()
+        """A row for each document of a `corpus`. Words that `fit` did not keep are ignored."""
+        require_fitted(self, "vocabulary_")
         return self._weigh(self.counter_.transform(corpus))
 
     def _query_weights(self, counts: Row) -> Floats:
-        return counts[1]
+        _, repeats = counts
+        return repeats  # a word that the query has twice counts twice
 
     def _weighted_sum(self, words: Ids, weights: Floats) -> Floats:
         return self._index.scores(words, weights)
 
     def _weigh(self, counts: csr_array) -> csr_array:
-        count = counts.data.astype(float)
+        """BM25's weight, computed only for the cells that are not zero."""
+        count = counts.data.astype(float)  # (cells,)
         relative_length = per_cell(row_totals(count, counts) / self.mean_length_, counts)
         tf = bm25_tf(count, relative_length, self.k1, self.b)
         return with_cells(counts, tf * self.idf_[counts.indices])

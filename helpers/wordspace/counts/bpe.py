@@ -1,8 +1,10 @@
-"""Byte-pair encoding: a vocabulary of subwords, learnt by merging the commonest pair."""
+"""Byte-pair encoding: a vocabulary of subwords, learnt by merging the commonest pair.
+
+`BPE.fit` is the algorithm. Its steps are in bpe_pairs.py. `BPE.encode` applies the merges to new
+text in the order in which they were learnt, by the compiled loop in bpe_kernels.py.
+"""
 
 import heapq
-import re
-from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from copy import copy
@@ -14,100 +16,98 @@ from typing import Self
 
 import numpy as np
 import regex
-from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted
 
 from wordspace.counts.bpe_files import read_bpe, write_bpe
 from wordspace.counts.bpe_kernels import (
-    GAP,
-    PAIR,
     Numbers,
     Table,
     apply_merges,
-    learn_merges,
     merge_table,
     merged_ids,
 )
-from wordspace.support.checks import require_int
-from wordspace.support.memory import require_memory
+from wordspace.counts.bpe_pairs import Pairs
+from wordspace.support.checks import require_fitted, require_int
+from wordspace.support.model import Model
 from wordspace.text.corpus import Corpus, each_document, text_of
 from wordspace.text.files import FilePath
 
 # GPT-2's rule. No merge crosses these pieces: letters, digits or signs, with the space before them.
 PIECE = regex.compile(r"'(?:[sdmt]|ll|ve|re)| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+")
-# The same rule where the text is ASCII, for the standard library's engine, which is twice as fast.
-_ASCII_PIECE = re.compile(
-    PIECE.pattern.replace(r"\p{L}\p{N}", "A-Za-z0-9")
-    .replace(r"\p{L}", "[A-Za-z]")
-    .replace(r"\p{N}", "[0-9]"),
-    re.ASCII,
-)
 _UNSEEN = regex.compile(r"(?V1)[[\s\p{C}▁]--[ ]]")
 _REMEMBERED = 200_000  # pieces
 
 
-class BPE(BaseEstimator):
+class BPE(Model):
     """Cuts any string into subwords and gives it back exactly: nothing is normalised or unknown.
 
     size: the most tokens, the 256 bytes included. Merging also ends when no pair occurs twice.
 
     `vocabulary_[id]` is a token's bytes, and `merges_` lists the merged pairs in order. A fitted
     BPE is a function from a string to its tokens, so it serves as any model's `tokenizer`.
+
+    >>> bpe = ws.BPE(size=258).fit(["low lower lowest"])
+    >>> bpe.merges_
+    [(b'l', b'o'), (b'lo', b'w')]
+    >>> bpe("slow"), bpe.decode(bpe.encode("slow"))
+    (['s', 'low'], 'slow')
     """
 
     def __init__(self, size: int = 8000) -> None:
         self.size = size
 
     def fit(self, corpus: Corpus, y: object = None) -> Self:
+        """Learn the merges from a `corpus` of strings. `y` is ignored."""
         require_int(256, size=self.size)
-        counts = Counter(chain.from_iterable(_pieces(text_of(d)) for d in each_document(corpus)))
-        if not counts:
+        texts = map(text_of, each_document(corpus))
+        pieces = Counter(chain.from_iterable(map(PIECE.findall, texts)))
+        if not pieces:
             raise ValueError("The corpus is empty. Give at least one document with text in it.")
-        pieces = [_utf8(piece) for piece in counts]
-        lengths = np.array([len(piece) + 1 for piece in pieces])
-        require_memory(100 * lengths.sum(), "Learning merges", "Fit on a sample of the corpus.")
-        symbols = np.frombuffer(b"\0".join([b"", *pieces, b""]), np.uint8).astype(np.int64)
-        symbols[0] = symbols[lengths.cumsum()] = GAP
-        weights = np.repeat([0, *counts.values()], [1, *lengths])
-        pairs = learn_merges(symbols, weights, min(int(self.size) - 256, len(symbols)))
         vocabulary = [bytes([byte]) for byte in range(256)]
-        for pair in pairs:
-            vocabulary.append(vocabulary[pair // PAIR] + vocabulary[pair % PAIR])
-        merges = *np.divmod(np.array(pairs, np.int64), PAIR), np.arange(256, len(vocabulary))
-        return self._adopt(vocabulary, np.arange(256), np.column_stack(merges))
+        merges = []
+        pairs = Pairs({_utf8(piece): count for piece, count in pieces.items()})  # 1. count pairs
+        while len(vocabulary) < self.size and (best := pairs.commonest()):  # 2. take the best
+            left, right = best
+            new = len(vocabulary)
+            pairs.merge(left, right, new)  # 3. merge it into a new token
+            vocabulary.append(vocabulary[left] + vocabulary[right])
+            merges.append((left, right, new))
+        return self._adopt(vocabulary, np.arange(256), np.array(merges, np.int64).reshape(-1, 3))
 
     @classmethod
     def load(cls, model: FilePath) -> Self:
-        """Read merges.txt and vocab.json of a folder or a name, such as "openai-community/gpt2"."""
+        """Read a `model`'s merges.txt and vocab.json: a folder, or "openai-community/gpt2".
+
+        One that cuts text in another way than GPT-2, say by lower-casing it first, is refused.
+        """
         vocabulary, byte_ids, merges = read_bpe(model)
         return cls(len(vocabulary))._adopt(vocabulary, byte_ids, merges)
 
     @cached_property
     def merges_(self) -> list[tuple[bytes, bytes]]:
-        self._require_fitted()
+        """The pairs that were merged, in order."""
+        require_fitted(self, "vocabulary_")
         return [(self.vocabulary_[a], self.vocabulary_[b]) for a, b, _ in self._merges.tolist()]
 
     def save(self, folder: FilePath) -> None:
-        """Write merges.txt and vocab.json, which `load` and the tokenizers library read."""
-        self._require_fitted()
+        """Write merges.txt and vocab.json in a `folder`, for `load` or the tokenizers library."""
+        require_fitted(self, "vocabulary_")
         write_bpe(Path(folder).expanduser(), self.vocabulary_, self._merges)
 
     def encode(self, text: str) -> list[int]:
-        self._require_fitted()
+        """The ids of a `text`'s tokens. It adds no special token, and reads none in the text."""
+        require_fitted(self, "vocabulary_")
         if not isinstance(text, str):
             raise TypeError(f"Expected one string, got {type(text).__name__}.")
-        return list(chain.from_iterable(map(self._known.__getitem__, _pieces(text))))
+        return list(chain.from_iterable(map(self._known.__getitem__, PIECE.findall(text))))
 
     def decode(self, ids: Iterable[int]) -> str:
-        """The text again. Where the ids stop inside a character, it becomes U+FFFD."""
-        self._require_fitted()
+        """The text again. Where the `ids` stop inside a character, it becomes U+FFFD."""
+        require_fitted(self, "vocabulary_")
         ids, vocabulary = list(ids), self.vocabulary_
-        try:
-            array("I", ids)  # the quickest way to refuse a negative id
-            data = b"".join([vocabulary[i] for i in ids])
-        except (OverflowError, IndexError):
+        if ids and not 0 <= min(ids) <= max(ids) < len(vocabulary):
             last = len(vocabulary) - 1
-            raise ValueError(f"An id is from 0 to {last}; got {min(ids)} to {max(ids)}.") from None
+            raise ValueError(f"An id is from 0 to {last}; got {min(ids)} to {max(ids)}.")
+        data = b"".join([vocabulary[i] for i in ids])
         try:
             return data.decode("utf-8", "surrogatepass")
         except UnicodeDecodeError:
@@ -123,10 +123,6 @@ class BPE(BaseEstimator):
     @cached_property
     def _spellings(self) -> list[str]:
         return [spelling(token) for token in self.vocabulary_]
-
-    def _require_fitted(self) -> None:
-        if not hasattr(self, "vocabulary_"):  # scikit-learn's check takes longer than a sentence
-            check_is_fitted(self)
 
     def _adopt(self, vocabulary: list[bytes], byte_ids: Numbers, merges: Numbers) -> Self:
         for made_on_demand in ("merges_", "_spellings"):
@@ -151,9 +147,9 @@ class _KnownPieces(dict[str, list[int]]):
 
 def merge_steps(tokenizer: BPE, text: str) -> Iterator[tuple[int | None, list[bytes]]]:
     """The tokens at the start and after each merge that applies, with its place in `merges_`."""
-    tokenizer._require_fitted()
+    require_fitted(tokenizer, "vocabulary_")
     data, steps = b"", []
-    for piece in map(_utf8, _pieces(text)):
+    for piece in map(_utf8, PIECE.findall(text)):
         _, own = apply_merges(piece, tokenizer._known.table)
         steps.append([(rank, len(data) + place) for rank, place in own])
         data += piece
@@ -162,10 +158,6 @@ def merge_steps(tokenizer: BPE, text: str) -> Iterator[tuple[int | None, list[by
     for rank, joined in groupby(heapq.merge(*steps), key=itemgetter(0)):
         cuts = sorted(set(cuts) - {place for _, place in joined})
         yield rank, [data[start:end] for start, end in pairwise(cuts)]
-
-
-def _pieces(text: str) -> list[str]:
-    return (_ASCII_PIECE if text.isascii() else PIECE).findall(text)
 
 
 def _utf8(text: str) -> bytes:

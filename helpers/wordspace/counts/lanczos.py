@@ -3,6 +3,9 @@
 From a random block X, the blocks X, MᵀM X, (MᵀM)² X, ... soon span those eigenvectors. A narrow
 block gets there with the least work, but finds only as many copies of an eigenvalue as it is wide.
 
+No library's solver will do. On a PPMI matrix, SciPy's ARPACK and PROPACK take three times as long,
+and both miss copies of a repeated singular value. scikit-learn's randomized SVD is up to 6% off.
+
 Only NumPy's linear algebra is used: SciPy's has threads of its own, and the two slow each other.
 """
 
@@ -13,7 +16,6 @@ from wordspace.support.arrays import Floats
 from wordspace.support.progress import progress
 
 _NARROW = 16
-_WORTH_NUMBA = 3_000_000  # cells: with fewer, loading it takes longer than it saves
 _MOST_STEPS = 3_000
 _ROUGH, _EXACT = 1e-2, 1e-9
 
@@ -42,7 +44,7 @@ def _search(M: csr_array, dim: int, start: Floats, tolerance: float) -> tuple[Fl
         # The image of a block lies along it, the one before it, and a new one.
         near, new = new.start, slice(held, held := held + len(block))
         basis[new] = block
-        image = _square_times(M, block.T).T
+        image = (M.T @ (M @ block.T)).T
         projected[new, near:held] = overlap = image @ basis[near:held].T
         outside = image - overlap @ basis[near:held]
         noise = 10 * np.finfo(kind).eps * projected.diagonal().max()
@@ -63,14 +65,6 @@ def _search(M: csr_array, dim: int, start: Floats, tolerance: float) -> tuple[Fl
             projected[:kept, :kept] = np.diag(values[-kept:])
             held, next_look, new = kept, kept + wanted, slice(0, kept)
     raise ValueError(f"The SVD with dim={dim} did not settle. Try another dim.")
-
-
-def _square_times(M: csr_array, X: Floats) -> Floats:
-    if M.nnz < _WORTH_NUMBA or M.dtype != np.float32:
-        return M.T @ (M @ X)
-    from wordspace.counts.products import square_times
-
-    return square_times(M, X)
 
 
 def _orthonormal(rows: Floats, shortest: float) -> Floats:

@@ -13,7 +13,7 @@ from wordspace.counts.search import WordSearcher
 from wordspace.counts.svd import truncated_svd
 from wordspace.counts.weights import document_frequency, idf_smooth, normalize_rows, with_cells
 from wordspace.support.arrays import Floats
-from wordspace.support.checks import require_between, require_choice, require_int
+from wordspace.support.checks import require_between, require_choice, require_fitted, require_int
 from wordspace.text.corpus import Corpus, Document, Ids, Splitter
 from wordspace.text.named import separate_ids
 from wordspace.vectors.geometry import row_lengths, unit_rows
@@ -36,8 +36,15 @@ class LSA(TransformerMixin, WordSearcher):
     With the terms-by-documents matrix A ≈ U Σ Vᵀ, `transform` gives Uᵀa for a document a,
     and `vectors_` holds the rows of U Σ^power, commonest word first.
 
+    dim: how many dimensions to keep. `search` gives cosines in these.
     weighting: "log_entropy" or "tfidf", each with documents scaled to length 1, or raw "count".
-    The counting settings are those of `BagOfWords`. `search` gives cosines in the few dimensions.
+    power: 1 stretches each dimension of `vectors_` by its singular value, and 0 leaves all alike.
+    min_count, max_df, max_words, tokenizer: as in `BagOfWords`.
+    seed: for the solver's random start, which barely affects the result.
+
+    >>> model = ws.LSA(dim=2).fit(["green tea", "hot tea", "fast car", "fast red car"])
+    >>> sorted(position for position, cosine in model.search("green"))
+    [0, 1]
     """
 
     def __init__(
@@ -64,6 +71,12 @@ class LSA(TransformerMixin, WordSearcher):
     def fit(
         self, corpus: Corpus, y: object = None, *, ids: Iterable[Hashable] | None = None
     ) -> Self:
+        """Count, weigh, and keep the `dim` directions that best fit the weights.
+
+        corpus: strings or token lists, or the `named()` documents of `read_documents`.
+        y: ignored. scikit-learn's pipelines pass it.
+        ids: one for each document. Hits carry these in place of positions.
+        """
         require_int(dim=self.dim)
         require_choice(["log_entropy", "tfidf", "count"], weighting=self.weighting)
         require_between(0, 1, power=self.power)
@@ -84,16 +97,19 @@ class LSA(TransformerMixin, WordSearcher):
         self.ids_ = ids
         return self
 
-    def fit_transform(self, corpus: Corpus, y: object = None) -> Floats:
-        return self.fit(corpus)._documents.copy()
+    def fit_transform(
+        self, corpus: Corpus, y: object = None, *, ids: Iterable[Hashable] | None = None
+    ) -> Floats:
+        """`fit` with this `corpus`, `y` and `ids`, and give a row for each document."""
+        return self.fit(corpus, ids=ids)._documents.copy()
 
     def transform(self, corpus: Corpus) -> Floats:
-        """Rows for new documents. Words that `fit` did not keep are ignored."""
-        self._require_fitted()
+        """A row for each document of a `corpus`. Words that `fit` did not keep are ignored."""
+        require_fitted(self, "vocabulary_")
         return self._weigh(self.counter_.transform(corpus), self.term_weights_) @ self.components_.T
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
-        self._require_fitted()
+        require_fitted(self, "vocabulary_")
         return np.array([f"lsa{i}" for i in range(len(self.components_))], dtype=object)
 
     def scores(self, query: Document) -> Floats:

@@ -1,14 +1,22 @@
-"""The n-gram language model."""
+"""The n-gram language model.
+
+Every smoothing rule has one form. A seen n-gram keeps some probability for itself, and what its
+context h has left is shared out by the model with a context one token shorter:
+
+    P(w | h) = kept(h w) + left(h) × P(w | shorter h)
+
+`fit` counts the n-grams (ngram_tables.py) and works out `kept` and `left` (smoothing.py).
+`_back_off` is the formula, applied from the empty context up to the longest.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from wordspace.counts import smoothing as rules
 from wordspace.counts.ngram_tables import (
-    ABSENT,
     NgramTable,
     continuation_counts,
     count_ngrams,
@@ -16,7 +24,13 @@ from wordspace.counts.ngram_tables import (
 )
 from wordspace.prediction.language_model import START, LanguageModel
 from wordspace.support.arrays import Floats
-from wordspace.support.checks import require_between, require_choice, require_int, require_positive
+from wordspace.support.checks import (
+    require_between,
+    require_choice,
+    require_fitted,
+    require_int,
+    require_positive,
+)
 from wordspace.text.corpus import Corpus, Ids, Splitter
 
 SMOOTHINGS = ("modified_kneser_ney", "kneser_ney", "absolute", "interpolation", "add_k", "mle")
@@ -25,10 +39,16 @@ SMOOTHINGS = ("modified_kneser_ney", "kneser_ney", "absolute", "interpolation", 
 class NgramModel(LanguageModel):
     """Predicts a token from the `order - 1` before it, or from all of them near the start.
 
+    order: the n of the longest n-gram.
     smoothing: "modified_kneser_ney"; "kneser_ney" or "absolute", with `discount`;
         "interpolation", with `weight` on the longer context; "add_k", with `k`; or "mle".
         After a context never seen, add-k is uniform and the rest use a shorter context.
     min_count, max_words: rarer words become <unk>. `vocabulary` lists the words instead.
+    tokenizer: a `Tokenizer`, or any function from a string to its tokens.
+
+    >>> model = ws.NgramModel(order=2, smoothing="mle").fit(["green tea", "green tea", "green ink"])
+    >>> round(model.prob("tea", "green"), 2)
+    0.67
     """
 
     def __init__(
@@ -55,6 +75,7 @@ class NgramModel(LanguageModel):
         self.tokenizer = tokenizer
 
     def fit(self, corpus: Corpus, y: object = None) -> Self:
+        """Count and smooth. Each document of the `corpus` is one sentence. `y` is ignored."""
         require_int(order=self.order)
         require_choice(SMOOTHINGS, smoothing=self.smoothing)
         require_positive(k=self.k)
@@ -67,7 +88,7 @@ class NgramModel(LanguageModel):
             if self.smoothing.endswith("kneser_ney") and n < len(tables):
                 counts = continuation_counts(table, tables[n])
             contexts, size = table.contexts, len(tables[n - 2].keys) if n > 1 else 1
-            totals = np.bincount(contexts, counts, minlength=size).astype(float)
+            totals = np.bincount(contexts, counts, minlength=size).astype(float)  # c(h)
             kept = rule(counts.astype(float), totals[contexts])
             left = 1 - np.bincount(contexts, kept, minlength=size)
             left[left < 1e-12] = 0  # rounding must not give an impossible word a probability
@@ -79,8 +100,8 @@ class NgramModel(LanguageModel):
         return self
 
     def counts(self, n: int) -> dict[tuple[str, ...], int]:
-        """Every n-gram seen in training, with its count."""
-        self._require_fitted()
+        """Every run of `n` tokens seen in training, with its count."""
+        require_fitted(self, "vocabulary_")
         require_choice(range(1, self.order + 1), n=n)
         symbols = [*self.vocabulary_, START]
         grams: list[tuple[str, ...]] = [()]
@@ -101,6 +122,25 @@ class NgramModel(LanguageModel):
                 return partial(rules.absolute_discounting, discount=self.discount)
         return rules.modified_discounting
 
+    def _back_off(self, kept: Any, left: Any, shorter: Any) -> Any:
+        """P(w | h), for one word or an array of them. Add-k shares what is left evenly instead."""
+        return kept + left * (1 / len(self.vocabulary_) if self.smoothing == "add_k" else shorter)
+
+    def _prob(self, word: int, history: list[int]) -> float:
+        p = 1 / len(self.vocabulary_)
+        for n, table, context in self._contexts(history):
+            p = self._back_off(self.kept_[n][table.row(context, word)], self.left_[n][context], p)
+        return float(p)
+
+    def _next(self, history: list[int]) -> Floats:
+        V = len(self.vocabulary_)
+        p = np.full(V + 1, 1 / V)  # the last entry is <s>
+        for n, table, context in self._contexts(history):
+            kept, seen = np.zeros(V + 1), table.followers(context)
+            kept[table.keys[seen] % table.base] = self.kept_[n][seen]
+            p = self._back_off(kept, self.left_[n][context], p)
+        return p[:V]
+
     def _log_probs(self, ids: Ids) -> Floats:
         start = V = len(self.vocabulary_)
         positions = np.arange(len(ids))
@@ -109,28 +149,11 @@ class NgramModel(LanguageModel):
         contexts = np.zeros(len(ids), dtype=np.int64)
         for n, table in enumerate(self.tables_):
             rows = table.find(contexts, ids)
-            simpler = np.where(history_lengths >= n, 1 / V, p) if self.smoothing == "add_k" else p
-            p = self.kept_[n][rows] + self.left_[n][contexts] * simpler
+            longer = self._back_off(self.kept_[n][rows], self.left_[n][contexts], p)
+            p = np.where(history_lengths >= n, longer, p)
             contexts = preceding(rows, ids, start)
         with np.errstate(divide="ignore"):  # maximum likelihood really does give probability 0
             return np.log(p[ids != start])
-
-    def _next(self, history: list[int]) -> Floats:
-        V = len(self.vocabulary_)
-        p = uniform = np.full(V + 1, 1 / V)
-        for n, table, context in self._contexts(history):
-            p = self.left_[n][context] * (uniform if self.smoothing == "add_k" else p)
-            if context != ABSENT:
-                seen = table.followers(context)
-                p[table.keys[seen] % table.base] += self.kept_[n][seen]
-        return p[:V]
-
-    def _prob(self, word: int, history: list[int]) -> float:
-        p = uniform = 1 / len(self.vocabulary_)
-        for n, table, context in self._contexts(history):
-            simpler = uniform if self.smoothing == "add_k" else p
-            p = self.kept_[n].item(table.row(context, word)) + self.left_[n].item(context) * simpler
-        return p
 
     def _contexts(self, history: list[int]) -> Iterator[tuple[int, NgramTable, int]]:
         """For each length n from 0 up: the next token's table, and the row of the last n tokens."""

@@ -18,7 +18,7 @@ from wordspace.text.corpus import Ids
 
 Rows = NDArray[np.signedinteger[Any]]
 ABSENT = -1
-_PIECE = 500_000
+_AT_ONCE = 500_000
 _BYTES_AN_NGRAM = 70  # its entry, and the working arrays that smooth it
 _REMEDY = "Lower order, or use less text."
 
@@ -41,8 +41,8 @@ class NgramTable:
     def find_keys(self, wanted: Rows) -> Rows:
         """An ABSENT context makes a negative key, which is never found."""
         rows = np.full(len(wanted), ABSENT)
-        for first in range(0, len(wanted) if len(self.keys) else 0, _PIECE):
-            order = first + wanted[first : first + _PIECE].argsort()  # searches stay in the cache
+        for first in range(0, len(wanted) if len(self.keys) else 0, _AT_ONCE):
+            order = first + wanted[first : first + _AT_ONCE].argsort()  # in order is faster
             ordered = wanted[order]
             found = np.minimum(self.keys.searchsorted(ordered), len(self.keys) - 1)
             rows[order] = np.where(self.keys[found] == ordered, found, ABSENT)
@@ -80,8 +80,8 @@ def count_ngrams(ids: Ids, order: int, start: int) -> list[NgramTable]:
     for n in progress("Counting n-grams", range(2, order + 1), unit=" orders"):
         require_memory(10 * len(ids), job, _REMEDY)
         keys = np.empty(len(ids), dtype=np.int64)
-        for piece, found in _keys(ids, rows, start):
-            keys[piece] = found
+        for span, found in _keys(ids, rows, start):
+            keys[span] = found
         keys.sort()
         keys = keys[keys.searchsorted(0) :]
         is_new = np.r_[True, keys[1:] != keys[:-1], True] if len(keys) else np.ones(1, bool)
@@ -92,20 +92,20 @@ def count_ngrams(ids: Ids, order: int, start: int) -> list[NgramTable]:
         suffixes = shorter.find(shorter.suffixes[keys // base], keys % base).astype(np.int32)
         tables.append(NgramTable(keys, counts, suffixes, base))
         if n < order:
-            for piece, found in _keys(ids, rows, start):
-                rows[piece] = tables[-1].find_keys(found)
+            for span, found in _keys(ids, rows, start):
+                rows[span] = tables[-1].find_keys(found)
     return tables
 
 
 def _keys(ids: Ids, rows: Rows, start: int) -> Iterator[tuple[slice, Rows]]:
     """The key of the n-gram one longer that ends at each token, or a negative number.
 
-    It goes by pieces to save memory, and backwards so that a piece's rows may be overwritten.
+    It goes a span at a time to save memory, and backwards so that a span's rows may be overwritten.
     """
-    for first in reversed(range(0, len(ids), _PIECE)):
-        piece, wider = slice(first, first + _PIECE), slice(max(first - 1, 0), first + _PIECE)
+    for first in reversed(range(0, len(ids), _AT_ONCE)):
+        span, wider = slice(first, first + _AT_ONCE), slice(max(first - 1, 0), first + _AT_ONCE)
         contexts = preceding(rows[wider], ids[wider], start)[min(first, 1) :]
-        yield piece, contexts.astype(np.int64) * (start + 1) + ids[piece]
+        yield span, contexts.astype(np.int64) * (start + 1) + ids[span]
 
 
 def continuation_counts(table: NgramTable, longer: NgramTable) -> Rows:

@@ -4,23 +4,15 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.base import BaseEstimator
 
 from wordspace.counts.cooccurrence import Cooccurrence
 from wordspace.counts.svd import truncated_svd
 from wordspace.counts.weights import per_cell, with_cells
 from wordspace.support.checks import require_between, require_int, require_positive
 from wordspace.support.memory import require_memory
+from wordspace.support.model import Model
 from wordspace.text.corpus import Corpus, Splitter
 from wordspace.vectors.word_vectors import WordVectors
-
-
-def as_counts(counts: Any) -> csr_array:
-    """A dense or sparse table as a sparse one that stores only its counts above zero."""
-    X = csr_array(counts, dtype=float)
-    if X.ndim != 2 or not X.count_nonzero() or not 0 <= X.data.min() <= X.data.max() < np.inf:
-        raise ValueError("counts must be a table of finite numbers, none negative and not all 0.")
-    return X if X.data.all() else X.multiply(X > 0).tocsr()
 
 
 def pmi(counts: Any, smoothing: float = 1.0) -> csr_array:
@@ -28,9 +20,8 @@ def pmi(counts: Any, smoothing: float = 1.0) -> csr_array:
     X = as_counts(counts)
     p_context = X.sum(axis=0) ** smoothing
     p_context /= p_context.sum()  # (V,)
-    expected = per_cell(X.sum(axis=1), X)  # (cells,), so large that it is reused in place
-    expected *= p_context[X.indices]
-    return with_cells(X, np.log(np.divide(X.data, expected, out=expected), out=expected))
+    expected = per_cell(X.sum(axis=1), X) * p_context[X.indices]  # each cell's count, by chance
+    return with_cells(X, np.log(X.data / expected))
 
 
 def ppmi(counts: Any, smoothing: float = 1.0, shift: float = 1.0) -> csr_array:
@@ -42,11 +33,21 @@ def ppmi(counts: Any, smoothing: float = 1.0, shift: float = 1.0) -> csr_array:
     return M
 
 
-class PPMI(BaseEstimator):
+class PPMI(Model):
     """Count pairs, weigh them by PPMI, and keep the rows of U Σ^power (Levy et al. 2015).
 
+    dim: the length of each vector.
+    window, decay, min_count, max_words, tokenizer: as in `Cooccurrence`.
+    smoothing: context counts are raised to this power, so that rare contexts score less.
+    shift: ln(shift) is taken from every PMI, as word2vec does with that many negatives.
+    power: 1 stretches each dimension by its singular value, and 0 leaves all alike.
+    seed: for the solver's random start, which barely affects the result.
+
     After `fit`: `vectors_`, the sparse PPMI `matrix_`, `singular_values_` and `vocabulary_`.
-    The counting settings are those of `Cooccurrence`; `smoothing` and `shift` go to `ppmi`.
+
+    >>> texts = ["we drink tea", "we drink coffee", "they drive cars", "they drive vans"]
+    >>> ws.PPMI(dim=6, min_count=1).fit(texts).vectors_.most_similar("tea", top=1)[0][0]
+    'coffee'
     """
 
     def __init__(
@@ -75,6 +76,7 @@ class PPMI(BaseEstimator):
         self.seed = seed
 
     def fit(self, corpus: Corpus, y: object = None) -> Self:
+        """Learn vectors from a `corpus` of strings or token lists. `y` is ignored."""
         require_int(dim=self.dim)
         require_between(0, 1, smoothing=self.smoothing, power=self.power)
         require_positive(shift=self.shift)
@@ -86,7 +88,7 @@ class PPMI(BaseEstimator):
             tokenizer=self.tokenizer,
         ).fit(corpus)
         cells = counter.matrix_.nnz
-        require_memory(32 * cells, f"PPMI of {cells:,} cells", "Lower window or raise min_count.")
+        require_memory(40 * cells, f"PPMI of {cells:,} cells", "Lower window or raise min_count.")
         matrix = ppmi(counter.matrix_, self.smoothing, self.shift)
         if not matrix.nnz:
             raise ValueError(
@@ -98,3 +100,11 @@ class PPMI(BaseEstimator):
         self.matrix_, self.vocabulary_ = matrix, counter.vocabulary_
         self.vectors_ = WordVectors(self.vocabulary_, U * self.singular_values_**self.power)
         return self
+
+
+def as_counts(counts: Any) -> csr_array:
+    """A dense or sparse table as a sparse one that stores only its counts above zero."""
+    X = csr_array(counts, dtype=float)
+    if X.ndim != 2 or not X.count_nonzero() or not 0 <= X.data.min() <= X.data.max() < np.inf:
+        raise ValueError("counts must be a table of finite numbers, none negative and not all 0.")
+    return X if X.data.all() else X.multiply(X > 0).tocsr()

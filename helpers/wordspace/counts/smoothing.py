@@ -1,7 +1,7 @@
 """Smoothing rules. Each says how much probability a seen n-gram keeps for itself.
 
 `count` holds c(h w) and `total` holds c(h), one entry an n-gram. Whatever a context does not
-keep is shared out by a simpler distribution: P(w | h) = kept(h w) + left(h) P(w | shorter h).
+keep is left for a simpler distribution; see ngram.py.
 """
 
 import numpy as np

@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.base import BaseEstimator
 
 from wordspace.counts.cooccurrence import Cooccurrence
 from wordspace.neural.kernels import train_cells
@@ -15,6 +14,7 @@ from wordspace.neural.workers import thread_map
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_between, require_int, require_positive
 from wordspace.support.memory import require_memory
+from wordspace.support.model import Model
 from wordspace.support.progress import progress
 from wordspace.text.corpus import Corpus, Ids, Splitter
 from wordspace.vectors.word_vectors import WordVectors
@@ -54,7 +54,8 @@ def schedule(
     So threads never touch the same vector, and the result does not depend on how many there are.
     A block's few vectors also stay in the processor's cache.
     """
-    groups = min(X.shape[0] // 1200, 63) | 1  # odd, so that a group's rows spread over the cache
+    # Word i is in group i % groups. With an even number, its rows would crowd the same cache slots.
+    groups = min(X.shape[0] // 1200, 63) | 1
     rounds: list[list[Block]] = [[] for _ in range(groups)]
     for row_group in range(groups):
         band = X[row_group::groups].tocoo()
@@ -70,15 +71,22 @@ def schedule(
     return rounds
 
 
-class GloVe(BaseEstimator):
+class GloVe(Model):
     """Fits v_i·u_j + b_i + c_j to log X_ij, where a pair at distance d adds 1/d to X_ij.
 
+    dim: the length of each vector.
+    window, min_count, max_words, tokenizer: as in `Cooccurrence`.
     x_max, power: the weighting function; power=0 weighs all non-zero cells alike.
     epochs: "auto" takes more passes over a smaller table of counts.
+    learning_rate: the size of AdaGrad's first steps.
+    seed: for the random start and the order of the cells.
     threads: changes the speed and never the result.
 
     After `fit`: `vectors_` (v + u), `word_vectors_` (v), `context_vectors_` (u), `word_biases_`,
     `context_biases_`, `counts_` (X), `vocabulary_` and `losses_` (the mean a cell, each epoch).
+
+    >>> ws.GloVe(dim=20, min_count=1).fit(ws.datasets.toy("en").texts).vectors_["team"].shape
+    (20,)
     """
 
     def __init__(
@@ -109,6 +117,7 @@ class GloVe(BaseEstimator):
         self.seed = seed
 
     def fit(self, corpus: Corpus, y: object = None) -> Self:
+        """Learn vectors from a `corpus` of strings or token lists. `y` is ignored."""
         require_int(dim=self.dim, threads=self.threads)
         require_int(0, seed=self.seed)
         require_positive(x_max=self.x_max, learning_rate=self.learning_rate)

@@ -6,7 +6,7 @@ With H the vectors of a window's m words, and U the k output vectors that they a
 
 A row of 100 dimensions is one block (see support/simd.py). A longer one has several parts.
 
-The functions share a file because numba's cache notices only edits to the file that holds one.
+Start at `train_windows` for word2vec and fastText, and at `train_cells` for GloVe.
 Nothing here checks an index or draws a random number, and every matrix comes from `layout`.
 """
 

@@ -11,7 +11,7 @@ from wordspace.text.corpus import Ids
 
 Labels = NDArray[np.int8]
 
-# Each is compiled apart. 7 lines fill AVX2's registers.
+# The trainer is compiled once for each size. The largest just fills AVX2's registers.
 _BLOCK_SIZES = (7 * LINE, 4 * LINE, 2 * LINE)
 _VALUES_AT_A_TIME = 1_000_000
 

@@ -12,7 +12,7 @@ from wordspace.neural.objectives import nnlm_scores, softmax_loss
 from wordspace.neural.training import as_dataset, batches, find_device, train
 from wordspace.prediction.language_model import UNKNOWN_ID, LanguageModel
 from wordspace.support.arrays import Floats
-from wordspace.support.checks import require_int
+from wordspace.support.checks import require_fitted, require_int
 from wordspace.support.memory import require_memory
 from wordspace.support.progress import progress
 from wordspace.text.corpus import Corpus, Ids, Splitter
@@ -48,10 +48,14 @@ class NNLMNetwork(nn.Module):
 class NNLM(LanguageModel):
     """Predicts a token from the vectors of the `context` tokens before it.
 
+    dim, hidden: the length of a word's vector, and the size of the hidden layer.
     direct: also connect the word vectors straight to the output.
     min_count, max_words: rarer words become <unk>. `vocabulary` lists the words instead.
         Time grows in step with the vocabulary, so a few thousand words suit a CPU.
     epochs: "auto" is 3, or on a small corpus as many as make 300 updates.
+    batch_size, learning_rate, weight_decay: for Adam. The rate falls to 0 as training goes on.
+    tokenizer: a `Tokenizer`, or any function from a string to its tokens.
+    seed: for the random start and the order of the examples.
     device: where torch computes, such as "cpu", "cuda" or "mps".
 
     After `fit`: `network_`, `vectors_` (the rows of C), `losses_` (an epoch), `batch_losses_`.
@@ -91,6 +95,7 @@ class NNLM(LanguageModel):
         self.seed = seed
 
     def fit(self, corpus: Corpus, y: object = None) -> Self:
+        """Train the network. Each document of the `corpus` is one sentence. `y` is ignored."""
         require_int(context=self.context, dim=self.dim, hidden=self.hidden)
         require_int(batch_size=self.batch_size)
         require_int(0, seed=self.seed)
@@ -122,7 +127,7 @@ class NNLM(LanguageModel):
     @property
     def vectors_(self) -> WordVectors:
         """The rows of C for the real words that training saw."""
-        self._require_fitted()
+        require_fitted(self, "vocabulary_")
         seen = [i for i in np.flatnonzero(self.vocabulary_.counts).tolist() if i > UNKNOWN_ID]
         return WordVectors(self.vocabulary_.take(seen), self.network_.C.numpy(force=True)[seen])
 

@@ -1,9 +1,21 @@
-"""word2vec: CBOW and skip-gram (Mikolov et al. 2013)."""
+"""word2vec: CBOW and skip-gram (Mikolov et al. 2013).
+
+Each word has an input vector, a row of V, and an output vector, a row of U. Each epoch:
+
+1. Drop some tokens of the commonest words (`subsample` in sampling.py).
+2. For each token, take its window, and the outputs to score: the token itself with label 1, and
+   noise words with label 0 (`NoiseDecisions` in window_trainer.py).
+3. Take one step down the gradient (`skipgram_step` and `cbow_step` in kernels.py). With H the
+   window's input vectors, or their mean, and U those outputs' vectors:
+
+       E = rate × (labels - σ(H Uᵀ))        H += E U        U += Eᵀ H
+
+This file chooses the settings and starts the loop, which is `WindowTrainer.train`.
+"""
 
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from wordspace.neural import continuing
 from wordspace.neural.examples import cbow_examples, skipgram_pairs
@@ -14,6 +26,7 @@ from wordspace.neural.window_trainer import NoiseDecisions, PathDecisions, Windo
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_between, require_choice, require_int, require_positive
 from wordspace.support.memory import require_memory
+from wordspace.support.model import Model
 from wordspace.text.corpus import Corpus, Ids, Numbered, Splitter, encode, require_neighbours
 from wordspace.text.vocabulary import Vocabulary
 from wordspace.vectors.word_vectors import WordVectors
@@ -31,22 +44,31 @@ class Inputs(NamedTuple):
     fresh: Mask | bool = True  # which rows are random
 
 
-class Word2Vec(BaseEstimator):
+class Word2Vec(Model):
     """Word vectors learnt by predicting which words stand near which.
 
     architecture: "skipgram" predicts from one word, "cbow" from the mean of a window.
     output: "negative" sampling or "hierarchical" softmax, both compiled; or the full "softmax"
         in torch, which is for teaching: it is slow, and its window does not shrink.
+    dim: the length of each vector.
     window: the farthest context. Each centre word draws its radius from 1 to `window`.
+    negatives: how many noise words each prediction is set against.
+    min_count, max_words: keep words seen this often, and at most this many.
     sample: the sub-sampling threshold; 0 keeps every token.
     sample, epochs, learning_rate: "auto" suits them to the corpus and the variant.
     init: trained vectors to go on from, which also set `dim`. Their words keep their rows in
         `vectors_` and new words follow; `vocabulary_` holds only the words of this corpus.
+    tokenizer: a `Tokenizer`, or any function from a string to its tokens.
+    seed: for the random start and every draw.
     threads: with 1, a seed always gives the same vectors on one machine. With more, threads
         update shared vectors without locks, so runs are faster and no two are identical.
 
     After `fit`: `vectors_` (the input vectors), `output_matrix_`, `vocabulary_`, `losses_` (the
     mean for a prediction, each epoch), and the `sample_` and `learning_rate_` that were used.
+
+    >>> vectors = ws.Word2Vec(dim=20, min_count=1).fit(ws.datasets.toy("en").texts).vectors_
+    >>> vectors["team"].shape
+    (20,)
     """
 
     def __init__(
@@ -83,6 +105,7 @@ class Word2Vec(BaseEstimator):
         self.seed = seed
 
     def fit(self, corpus: Corpus, y: object = None) -> Self:
+        """Learn vectors from a `corpus` of strings or token lists. `y` is ignored."""
         self._check_settings()
         if self.init is None:
             ids, vocabulary = encode(corpus, self.min_count, self.max_words, self.tokenizer)

@@ -5,11 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
 import numpy as np
-from sklearn.base import BaseEstimator
-from sklearn.exceptions import NotFittedError
 
 from wordspace.support.arrays import Floats
-from wordspace.support.checks import require_int, require_positive
+from wordspace.support.checks import require_fitted, require_int, require_positive
+from wordspace.support.model import Model
 from wordspace.text.corpus import (
     BREAK,
     Corpus,
@@ -33,7 +32,7 @@ def perplexity(log_probs: Floats) -> float:
     return float(np.exp(-np.mean(log_probs)))
 
 
-class LanguageModel(BaseEstimator, ABC):
+class LanguageModel(Model, ABC):
     """Predicts each token of a sentence, and its end. Each document is one sentence.
 
     `vocabulary_` lists what can be predicted: </s>, <unk>, then the words, commonest first.
@@ -56,7 +55,7 @@ class LanguageModel(BaseEstimator, ABC):
         return float(self._next(history)[word])
 
     def tokens(self, sentence: Document) -> list[str]:
-        """A sentence as the model reads it. In a string, <s>, </s> and <unk> stay whole."""
+        """A `sentence` as the model reads it. In a string, <s>, </s> and <unk> stay whole."""
         if not isinstance(sentence, str):
             return tokens_of(sentence, self.tokenizer)
         parts = _SYMBOL.split(sentence)  # text, symbol, text, ...
@@ -67,11 +66,14 @@ class LanguageModel(BaseEstimator, ABC):
         ]
 
     def log_probs(self, corpus: Corpus) -> Floats:
-        """ln P(token | the tokens before it) for each token and each sentence end, in order."""
+        """ln P(token | those before it) for each token and sentence end of a `corpus`, in order."""
         return self._log_probs(self._encode(corpus))
 
     def perplexity(self, corpus: Corpus) -> float:
-        """Sentence ends are scored, and unknown words as <unk>; see `unknown_rate`."""
+        """How many equally likely choices would be as hard as each token of the `corpus`.
+
+        Sentence ends are scored, and unknown words as <unk>; see `unknown_rate`.
+        """
         return perplexity(self.log_probs(corpus))
 
     def sentence_log_prob(self, sentence: Document) -> float:
@@ -85,22 +87,27 @@ class LanguageModel(BaseEstimator, ABC):
         return float(np.mean(words == UNKNOWN_ID))
 
     def distribution(self, context: Document = ()) -> Floats:
-        """The probability of each entry of `vocabulary_` coming next."""
+        """The probability of each entry of `vocabulary_` coming after the `context`."""
         return self._next(self._history(context))
 
     def prob(self, word: str, context: Document = ()) -> float:
+        """The probability that `word` comes next after the `context`."""
         history = self._history(context)
         return 0.0 if word == START else self._prob(self._id(word), history)
 
     def predict(self, context: Document = (), top: int = 10) -> list[tuple[str, float]]:
-        """The likeliest next tokens, with their probabilities."""
+        """The `top` likeliest tokens after the `context`, with their probabilities."""
         p = self.distribution(context)
         return [(self.vocabulary_.words[i], float(p[i])) for i in best_first(p, top)]
 
     def sample(
         self, context: Document = (), max_length: int = 30, temperature: float = 1.0, seed: int = 0
     ) -> list[str]:
-        """Draw the tokens that follow `context`, until the sentence ends or `max_length`."""
+        """Draw the tokens that follow `context`, until the sentence ends or `max_length`.
+
+        temperature: below 1 favours the likely tokens, and above 1 evens them out.
+        seed: the same seed draws the same tokens.
+        """
         require_int(max_length=max_length)
         require_int(0, seed=seed)
         require_positive(temperature=temperature)
@@ -126,12 +133,8 @@ class LanguageModel(BaseEstimator, ABC):
         ids = _pad(numbered, symbols)
         return ids, Vocabulary(symbols, np.bincount(ids)[: len(symbols)])
 
-    def _require_fitted(self) -> None:
-        if not hasattr(self, "vocabulary_"):
-            raise NotFittedError(f"This {type(self).__name__} is not fitted. Call fit(corpus).")
-
     def _encode(self, corpus: Corpus) -> Ids:
-        self._require_fitted()
+        require_fitted(self, "vocabulary_")
         return _pad(self._read(corpus), self.vocabulary_)
 
     def _read(self, corpus: Corpus) -> Numbered:
@@ -147,7 +150,7 @@ class LanguageModel(BaseEstimator, ABC):
         return numbered
 
     def _history(self, context: Document) -> list[int]:
-        self._require_fitted()
+        require_fitted(self, "vocabulary_")
         history = [len(self.vocabulary_)]
         for token in self.tokens(context):
             if token in (START, END):
@@ -174,7 +177,7 @@ def require_one_vocabulary(models: Iterable[LanguageModel]) -> None:
     """A smaller vocabulary makes prediction easier, so such models must not be compared."""
     vocabularies = []
     for model in models:
-        model._require_fitted()
+        require_fitted(model, "vocabulary_")
         vocabularies.append(model.vocabulary_.words)
     if len(set(vocabularies)) > 1:
         sizes = " and ".join(f"{len(words):,}" for words in vocabularies)

@@ -14,7 +14,8 @@ from wordspace.text.corpus import Ids
 class Mixture(LanguageModel):
     """P(w | h) = Σ_m weight_m P_m(w | h) over fitted models that share one vocabulary.
 
-    The weights are equal unless given. Strings are split by the first model's tokenizer.
+    models: fitted language models. Strings are split by the first one's tokenizer.
+    weights: one for each model, summing to 1. By default they are equal.
     """
 
     def __init__(

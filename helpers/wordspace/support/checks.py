@@ -7,8 +7,6 @@ from numbers import Integral, Real
 
 def require_int(minimum: int = 1, **settings: object) -> None:
     for name, value in settings.items():
-        if type(value) is int and value >= minimum:  # asking `Integral` takes ten times as long
-            continue
         if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
             raise ValueError(f"{name} must be a whole number, {minimum} or more; got {value!r}.")
 

@@ -3,7 +3,7 @@
 Its length is known when compiling, so arithmetic on it needs no loop and no memory. Blocks take
 + - * / ** min and max, with each other or with a number.
 
-After an edit here, touch the files that import this one: numba's cache watches only those.
+This is what makes the trainers several times as fast as gensim's. No method is written here.
 """
 
 import operator

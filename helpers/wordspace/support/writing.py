@@ -4,8 +4,6 @@ import errno
 import os
 import secrets
 import shutil
-import signal
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,7 +11,6 @@ from pathlib import Path
 from typing import BinaryIO
 
 _ABANDONED_AFTER = 24 * 3600  # seconds in which nothing was added to a draft
-_drafts: set[Path] = set()  # of the saves in progress
 
 
 def require_writable(path: Path) -> None:
@@ -45,16 +42,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     target = path.resolve()  # a link stays a link
     draft = target.with_name(f".wordspace-{secrets.token_hex(8)}.part")
     try:
-        with _removed_if_terminated(draft):
-            with _open_draft(draft) as file:
-                if target.exists():
-                    shutil.copymode(target, draft if draft.exists() else _by_number(file))
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-                if not draft.exists():  # any src_dir_fd makes Python ask Linux to follow the link
-                    os.link(_by_number(file), draft, src_dir_fd=file.fileno())
-            draft.replace(target)
+        _clear_abandoned_drafts(target.parent)
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
     except OSError as error:
         if error.errno and (error.filename2 or error.filename) in (None, str(draft), str(target)):
             raise OSError(error.errno, error.strerror, str(path)) from None
@@ -63,48 +58,12 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
-def _open_draft(draft: Path) -> BinaryIO:
-    """Linux can keep a file nameless until it is whole, so that even `kill -9` leaves nothing.
-
-    Elsewhere such a kill leaves the draft, and a later save in that folder clears it away.
-    """
-    if (nameless := getattr(os, "O_TMPFILE", None)) and Path("/proc/self/fd").is_dir():
-        with suppress(OSError):  # not every file system can
-            return os.fdopen(os.open(draft.parent, nameless | os.O_WRONLY, 0o666), "wb")
-    for other in draft.parent.glob(".wordspace-*.part"):
+def _clear_abandoned_drafts(folder: Path) -> None:
+    """A process that is killed while it saves leaves its draft behind."""
+    for draft in folder.glob(".wordspace-*.part"):
         with suppress(OSError):
-            if time.time() - other.stat().st_mtime > _ABANDONED_AFTER:
-                other.unlink()
-    return draft.open("xb")
-
-
-def _by_number(file: BinaryIO) -> str:
-    return f"/proc/self/fd/{file.fileno()}"
-
-
-@contextmanager
-def _removed_if_terminated(draft: Path) -> Iterator[None]:
-    """These signals end Python without running `finally`. A program's own handlers are kept."""
-
-    def remove_and_end(number: int, frame: object) -> None:
-        for unfinished in list(_drafts):
-            with suppress(OSError):
-                unfinished.unlink()
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)
-
-    may_handle = threading.current_thread() is threading.main_thread()
-    fatal = [s for s in signal.Signals if may_handle and s.name in ("SIGTERM", "SIGHUP")]
-    unhandled = [number for number in fatal if signal.getsignal(number) == signal.SIG_DFL]
-    for number in unhandled:
-        signal.signal(number, remove_and_end)
-    _drafts.add(draft)
-    try:
-        yield
-    finally:
-        _drafts.remove(draft)
-        for number in unhandled:
-            signal.signal(number, signal.SIG_DFL)
+            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
+                draft.unlink()
 
 
 def _is_device(path: Path) -> bool:

@@ -15,8 +15,9 @@ def cos_mul(a: Floats, b: Floats, c: Floats, words: Floats) -> Floats:
 
 
 def multiplied(cos_a: Floats, cos_b: Floats, cos_c: Floats) -> Floats:
-    """With each cosine moved to [0, 1] as (1 + cos) / 2, and ε = 0.001. The halves are gathered."""
-    return (1 + cos_b) * (1 + cos_c) / (2 * cos_a + 2.004)
+    """3CosMul from the cosines, each first moved from [-1, 1] to [0, 1]. ε is 0.001."""
+    a, b, c = ((1 + cos) / 2 for cos in (cos_a, cos_b, cos_c))
+    return b * c / (a + 0.001)
 
 
 ANALOGY_RULES = {"add": cos_add, "mul": cos_mul}

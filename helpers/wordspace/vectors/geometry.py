@@ -16,14 +16,20 @@ def as_vector(values: Any) -> Floats:
 
 
 def cosine(a: ArrayLike, b: ArrayLike) -> float:
-    """a·b / (‖a‖ ‖b‖). A zero vector has no direction, and we give it cosine 0."""
+    """a·b / (‖a‖ ‖b‖). A zero vector has no direction, and we give it cosine 0.
+
+    a, b: lists, arrays or rows of a sparse matrix, of one length.
+
+    >>> ws.cosine([1, 0], [3, 4])
+    0.6
+    """
     a, b = as_vector(a), as_vector(b)
     lengths = math.sqrt(a.dot(a)) * math.sqrt(b.dot(b))
     return float(a.dot(b)) / lengths if lengths else 0.0
 
 
 def row_lengths(matrix: Floats) -> Floats:
-    """With no copy of the matrix, and right even where a square is beyond float32's range."""
+    """Each row's length, also where the squares would be too large or small for float32."""
     lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
     [extreme] = ((lengths < 1e-15) | (lengths > 1e15)).nonzero()
     if len(extreme):
@@ -41,7 +47,8 @@ def unit_rows(matrix: Floats) -> Floats:
 def best_first(scores: Floats, top: int) -> list[int]:
     """The positions of the highest scores. Ties go to the earlier one; -inf is left out."""
     require_int(top=top)
-    # The top-th best of a sample is no better than the top-th best of all, and is found sooner.
+    # Sorting every score is slow. A sample gives a cut that at least `top` scores reach, and
+    # only the scores that reach it are sorted.
     sample = scores[:: max(math.isqrt(len(scores) // top) // 4, 1)]
     cut = np.partition(sample, -top)[-top] if top < len(sample) else -np.inf
     [candidates] = (scores >= cut if cut > -np.inf else scores > cut).nonzero()

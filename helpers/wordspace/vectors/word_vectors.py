@@ -14,9 +14,8 @@ from wordspace.support.checks import require_choice, require_int
 from wordspace.text.corpus import Corpus, Splitter
 from wordspace.text.files import FilePath
 from wordspace.text.vocabulary import Vocabulary
-from wordspace.vectors.analogy import ANALOGY_RULES
-from wordspace.vectors.geometry import cosine, row_lengths, unit_rows
-from wordspace.vectors.nearest import Nearest, Ranked
+from wordspace.vectors.analogy import ANALOGY_RULES, multiplied
+from wordspace.vectors.geometry import best_first, cosine, row_lengths, unit_rows
 from wordspace.vectors.reading import read_vectors
 from wordspace.vectors.saving import write_projector, write_vectors
 
@@ -30,7 +29,15 @@ _NO_NEIGHBOURS = "is zero, so it has no neighbours. Try another word."
 
 
 class WordVectors:
-    """One float32 row a word. The table is a read-only copy, so no answer can go stale."""
+    """A vector for each word. The table is a read-only float32 copy, so no answer can go stale.
+
+    words: a list of distinct words, or a `Vocabulary`.
+    matrix: a row for each of them.
+
+    >>> vectors = ws.WordVectors(["tea", "coffee", "car"], [[1, 0], [4, 3], [0, 1]])
+    >>> [(word, round(cosine, 2)) for word, cosine in vectors.most_similar("tea")]
+    [('coffee', 0.8), ('car', 0.0)]
+    """
 
     def __init__(self, words: Iterable[str], matrix: ArrayLike) -> None:
         self._vocabulary = words if isinstance(words, Vocabulary) else Vocabulary(words)
@@ -48,7 +55,7 @@ class WordVectors:
 
     @classmethod
     def load(cls, path: FilePath, limit: int | None = None) -> Self:
-        """Read word2vec, GloVe or fastText text, or word2vec binary if the name ends in .bin.
+        """Read word2vec, GloVe or fastText text, or word2vec binary if `path` ends in .bin.
 
         Either may also end in .gz. With `limit`, only that many words are read, from the top.
         """
@@ -59,35 +66,41 @@ class WordVectors:
 
     @classmethod
     def adopt(cls, vocabulary: Vocabulary, matrix: Floats) -> Self:
-        """Take over a finite float32 matrix that nobody else holds, without copying it."""
+        """Take over a `vocabulary` and a finite float32 `matrix` that nobody else holds."""
         vectors = cls.__new__(cls)
         vectors._vocabulary, vectors._matrix = vocabulary, _read_only(matrix)
         return vectors
 
     def save(self, path: FilePath) -> None:
-        """Write word2vec's text format, or its binary one for .bin; .gz compresses either."""
+        """Write word2vec's text format, or binary if `path` ends in .bin. Add .gz to compress."""
         write_vectors(Path(path).expanduser(), self._vocabulary.words, self._matrix)
 
     def save_projector(self, folder: FilePath) -> None:
-        """Write vectors.tsv and metadata.tsv, for TensorFlow's Embedding Projector."""
+        """Write vectors.tsv and metadata.tsv in a `folder`, for the Embedding Projector."""
         write_projector(Path(folder).expanduser(), self._vocabulary.words, self._matrix)
 
     def to_torch(self, freeze: bool = True) -> "Embedding":
-        """A `torch.nn.Embedding` with a copy of the matrix. A word's id is `vocabulary[word]`."""
+        """A `torch.nn.Embedding` with a copy of the matrix. A word's id is `vocabulary[word]`.
+
+        freeze: keep the copy as it is while the rest of a network trains.
+        """
         import torch  # slow to import, and nothing else here needs it
 
         return torch.nn.Embedding.from_pretrained(torch.tensor(self._matrix), freeze=freeze)
 
     @property
     def vocabulary(self) -> Vocabulary:
+        """The words, with each one's row and count."""
         return self._vocabulary
 
     @property
     def words(self) -> list[str]:
+        """The word of each row."""
         return list(self._vocabulary)
 
     @property
     def matrix(self) -> Floats:
+        """A row for each word. It cannot be changed."""
         return self._matrix
 
     @cached_property
@@ -96,6 +109,7 @@ class WordVectors:
         return _read_only(unit_rows(self._matrix))
 
     def similarity(self, a: str, b: str) -> float:
+        """The cosine between the vectors of the words `a` and `b`."""
         return cosine(self[a], self[b])
 
     def most_similar(
@@ -106,8 +120,10 @@ class WordVectors:
         positive: Iterable[Term] = (),
         negative: Iterable[Term] = (),
     ) -> Ranking:
-        """The nearest words by cosine to a word or a vector. Words that are given are left out.
+        """The nearest words, each with its cosine. Words that are given are left out.
 
+        query: a word or a vector.
+        top: the most words to give.
         positive, negative: words or vectors to add and to subtract, each scaled to length 1.
         """
         terms: list[tuple[np.ufunc, Term]] = [(np.add, query)] if query is not None else []
@@ -119,7 +135,7 @@ class WordVectors:
         for operation, term in terms:
             if isinstance(term, str):
                 inputs.append(row := self._vocabulary[term])
-                if not self._lengths[row]:
+                if not self._matrix[row].any():
                     raise ValueError(f"The vector of {term!r} {_NO_NEIGHBOURS}")
             unit = self._unit_row(row) if isinstance(term, str) else self._unit_query(term)
             operation(direction, unit, out=direction)
@@ -127,7 +143,7 @@ class WordVectors:
             raise ValueError(
                 "positive and negative cancel out, so there is no direction to follow."
             )
-        return self._named(self._nearest.by_cosine(direction / length, top, inputs))
+        return self._best(self._cosines(direction / length), top, inputs)
 
     def analogy(
         self,
@@ -138,15 +154,19 @@ class WordVectors:
         rule: Literal["add", "mul"] = "add",
         exclude_inputs: bool = True,
     ) -> Ranking:
-        """The best answers to a : b :: c : ?, by 3CosAdd or 3CosMul."""
+        """The `top` answers to "`a` is to `b` as `c` is to what?", each with its score.
+
+        rule: "add" is 3CosAdd, the cosine with b - a + c. "mul" is 3CosMul.
+        exclude_inputs: leave out a, b and c, one of which would often win.
+        """
         require_choice(ANALOGY_RULES, rule=rule)
         inputs = [self._vocabulary[word] for word in (a, b, c)]
         units, excluded = list(map(self._unit_row, inputs)), inputs if exclude_inputs else []
         if rule == "mul":
-            return self._named(self._nearest.by_product(units, top, excluded))
+            return self._best(multiplied(*map(self._cosines, units)), top, excluded)
         direction = units[1] - units[0] + units[2]
         direction /= math.sqrt(direction.dot(direction)) or 1
-        return self._named(self._nearest.by_cosine(direction, top, excluded))
+        return self._best(self._cosines(direction), top, excluded)
 
     def subset(self, words: Iterable[str]) -> "WordVectors":
         """The vectors of just these words, in this order."""
@@ -154,25 +174,29 @@ class WordVectors:
         return WordVectors(self._vocabulary.take(rows), self._matrix[rows])
 
     def average(self, corpus: Corpus, tokenizer: Splitter | None = None) -> Floats:
-        """A row a document: the mean vector of its known words, or zeros if it has none."""
+        """For each document of a `corpus`, the mean vector of its known words, or else zeros.
+
+        tokenizer: a `Tokenizer`, or any function from a string to its tokens.
+        """
         from wordspace.vectors.averaging import average  # loads SciPy
 
         return average(corpus, tokenizer, self._vocabulary, self._matrix)
 
     @cached_property
-    def _nearest(self) -> Nearest:
-        return Nearest(self._matrix, self._lengths)
-
-    @cached_property
     def _lengths(self) -> Floats:
-        return row_lengths(self._matrix)
+        """Each row's length, or 1 for a row of zeros, so that it can divide."""
+        lengths = row_lengths(self._matrix)
+        return np.where(lengths == 0, 1, lengths)
 
-    def _named(self, ranked: Ranked) -> Ranking:
-        words = self._vocabulary.words
-        return [(words[row], score) for row, score in ranked]
+    def _cosines(self, direction: Floats) -> Floats:
+        return self._matrix @ direction / self._lengths
+
+    def _best(self, scores: Floats, top: int, excluded: list[int]) -> Ranking:
+        scores[excluded] = -np.inf
+        return [(self._vocabulary.words[row], scores.item(row)) for row in best_first(scores, top)]
 
     def _unit_row(self, row: int) -> Floats:
-        return self._matrix[row] / (self._lengths[row] or 1)
+        return self._matrix[row] / self._lengths[row]
 
     def _unit_query(self, term: ArrayLike) -> Floats:
         vector = np.asarray(term)
