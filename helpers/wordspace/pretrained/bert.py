@@ -34,10 +34,24 @@ class Block(nn.Module):
         return self.norm2(x + self.down(F.gelu(self.up(x))))
 
 
+class Head(nn.Module):
+    """The layer that fills blanks. Its output vectors are the model's own embeddings."""
+
+    def __init__(self, size: int, dim: int, eps: float) -> None:
+        super().__init__()
+        self.transform, self.norm3 = Linear(dim, dim), nn.LayerNorm(dim, eps)
+        self.bias = nn.Parameter(torch.empty(size))
+
+    def forward(self, x: Tensor, words: Tensor) -> Tensor:
+        """A logit for each row of `words`, from each vector of `x`."""
+        return F.linear(self.norm3(F.gelu(self.transform(x))), words, self.bias)
+
+
 class Bert(nn.Module):
     """A vector for each token in its context. `Bert.load` gives one with real weights."""
 
     tokenizer: Tokenizer
+    head: Head
 
     def __init__(
         self, size: int, limit: int, dim: int, layers: int, heads: int, hidden: int, eps: float
@@ -50,10 +64,15 @@ class Bert(nn.Module):
         self.blocks = nn.ModuleList(Block(dim, heads, hidden, eps) for _ in range(layers))
 
     @classmethod
-    def load(cls, model: FilePath) -> Self:
-        """Read a folder or a name, such as "sentence-transformers/all-MiniLM-L6-v2"."""
+    def load(cls, model: FilePath, *, head: bool = False) -> Self:
+        """Read a `model`: a folder or a name, such as "distilbert/distilbert-base-uncased".
+
+        With `head`, also read the layer that fills blanks: `bert.head(bert(ids), bert.words)`.
+        """
         with torch.device("meta"):  # shapes alone: random weights would only be replaced
             bert = cls(**read_shape(model))
+            if head:
+                bert.head = Head(len(bert.words), len(bert.segment), bert.norm.eps)
         bert.tokenizer = read_tokenizer(model, len(bert.words))
         bert.load_state_dict(read_weights(model, bert.state_dict()), assign=True)
         return bert.requires_grad_(False)

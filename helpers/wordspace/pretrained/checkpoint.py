@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
@@ -46,6 +47,32 @@ _PARTS = {
     "up": "intermediate.dense",
     "down": "output.dense",
     "norm2": "output.LayerNorm",
+    "head": "cls.predictions",
+    "transform": "transform.dense",
+    "norm3": "transform.LayerNorm",
+}
+# DistilBERT is BERT with no segment vector, under other names: its own, and BERT's.
+_DISTILLED_SETTINGS = {
+    "dim": "hidden_size",
+    "n_layers": "num_hidden_layers",
+    "n_heads": "num_attention_heads",
+    "hidden_dim": "intermediate_size",
+    "activation": "hidden_act",
+}
+_DISTILLED_PARTS = {
+    "distilbert.": "",
+    "transformer.layer": _PARTS["blocks"],
+    "attention.q_lin": _PARTS["query"],
+    "attention.k_lin": _PARTS["key"],
+    "attention.v_lin": _PARTS["value"],
+    "attention.out_lin": _PARTS["mix"],
+    "sa_layer_norm": _PARTS["norm1"],
+    "ffn.lin1": _PARTS["up"],
+    "ffn.lin2": _PARTS["down"],
+    "output_layer_norm": _PARTS["norm2"],
+    "vocab_transform": "cls.predictions.transform.dense",
+    "vocab_layer_norm": "cls.predictions.transform.LayerNorm",
+    "vocab_projector.bias": "cls.predictions.bias",
 }
 _PROMPTS_UNDECLARED = re.compile(r"(?<![a-z\d])e5(?![a-z\d])", re.IGNORECASE)
 
@@ -53,7 +80,9 @@ _PROMPTS_UNDECLARED = re.compile(r"(?<![a-z\d])e5(?![a-z\d])", re.IGNORECASE)
 def read_shape(model: FilePath) -> dict[str, Any]:
     """The arguments of `Bert`."""
     config = model_settings(model, "config.json")
-    if config.get("model_type") != "bert":
+    if _is_distilled(model):
+        config = {_DISTILLED_SETTINGS.get(name, name): value for name, value in config.items()}
+    elif config.get("model_type") != "bert":
         raise _refusal(model, f"has the architecture {config.get('model_type')}, not bert")
     if config.get("auto_map"):
         raise _refusal(model, "needs code of its own")
@@ -87,6 +116,14 @@ def read_weights(model: FilePath, wanted: Mapping[str, Tensor]) -> dict[str, Ten
         stored = {_modern(name): tensor for name, tensor in load_file(path).items()}
     except SafetensorError as error:
         raise damaged(path, error) from None
+    if _is_distilled(model):
+        stored = {_undistilled(name): tensor for name, tensor in stored.items()}
+        stored[_PARTS["segment"]] = torch.zeros(1, *wanted["segment"].shape)
+    if "head.bias" in wanted:
+        if "cls.predictions.bias" not in stored:
+            raise ValueError(f"{model} has no head that fills blanks. Load it without head=True.")
+        if not model_settings(model, "config.json").get("tie_word_embeddings", True):
+            raise _refusal(model, "has output vectors that are not its embeddings")
     weights = {}
     for name, blank in wanted.items():
         published = ".".join(_PARTS.get(part, part) for part in name.split("."))
@@ -129,6 +166,16 @@ def read_recipe(model: FilePath) -> tuple[int | None, bool]:
     if limit is None:  # newer files keep it with the tokenizer
         limit = model_settings(model, "tokenizer_config.json").get("model_max_length")
     return limit, bool(reading.get("do_lower_case"))
+
+
+def _is_distilled(model: FilePath) -> bool:
+    return bool(model_settings(model, "config.json").get("model_type") == "distilbert")
+
+
+def _undistilled(name: str) -> str:
+    for own, berts in _DISTILLED_PARTS.items():
+        name = name.replace(own, berts)
+    return name
 
 
 def _modern(name: str) -> str:
