@@ -95,11 +95,12 @@ def _revision(name: str) -> str | None:
 
 def _hub() -> Any:
     import huggingface_hub as hub  # slow to import, and lessons 01 to 08 never need it
+    from huggingface_hub import constants  # not an attribute of the package until imported
 
     if os.environ.get("HF_ENDPOINT") and "HF_HUB_DISABLE_XET" not in os.environ:
-        hub.constants.HF_HUB_DISABLE_XET = True  # or large files would not come from the mirror
+        constants.HF_HUB_DISABLE_XET = True  # or large files would not come from the mirror
     # A notebook would show these in red: Windows' want of links, each retry, a plea to log in.
-    hub.constants.HF_HUB_DISABLE_SYMLINKS_WARNING = True
+    constants.HF_HUB_DISABLE_SYMLINKS_WARNING = True
     if "HF_HUB_VERBOSITY" not in os.environ:
         hub.logging.set_verbosity_error()
     return hub
