@@ -52,6 +52,11 @@ def prose(markdown: str, folder: Path, *, local_links: bool = False) -> Beautifu
     return page
 
 
+def anchor_of(heading: str) -> str:
+    """As GitHub names a heading, which the docs' links expect."""
+    return re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
+
+
 def code_block(source: str) -> str:
     coloured = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True))
     return _block("code", coloured, source)

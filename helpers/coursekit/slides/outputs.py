@@ -104,8 +104,10 @@ def _figure(output: NotebookNode) -> str:
     for kind in ("image/svg+xml", "image/png", "image/jpeg"):
         if saved := output.get("data", {}).get(kind):
             content = saved.encode() if "svg" in kind else base64.b64decode(saved)
-            width = escape(str(output.metadata.get(kind, {}).get("width", "")))  # if "retina"
-            image = f'<img alt="" data-width="{width}" src="{data_url(kind, content)}">'
+            sizes = output.metadata.get(kind, {})  # in pixels, as shown in a notebook
+            width, text = (escape(str(sizes.get(key, ""))) for key in ("width", "smallest_text"))
+            known = f'data-width="{width}" data-text="{text}"'
+            image = f'<img alt="" {known} src="{data_url(kind, content)}">'
             return f'<figure class="drawn">{image}</figure>'
     return ""
 

@@ -28,7 +28,8 @@ def page(slides: list[Slide], code: list[NotebookNode], folder: Path, lang: Lang
     styles = _read(REVEAL / "dist/reveal.css") + _read(STATIC / "theme.css")
     styles += _read(STATIC / "views.css")
     scripts = [REVEAL / "dist/reveal.js", REVEAL / "plugin/notes/notes.js", STATIC / "layout.js"]
-    scripts += [STATIC / "views.js", STATIC / "start.js", MATHJAX / "tex-svg-full.js"]
+    scripts += [STATIC / name for name in ("views.js", "pictures.js", "start.js")]
+    scripts.append(MATHJAX / "tex-svg-full.js")
     return f"""<!DOCTYPE html>
 <html lang="{escape(lang.html_tag)}">
 <head>

@@ -42,7 +42,7 @@ def score_chart(
         _panel(ax, methods[column], float(np.nan_to_num(start)), gaps.get(column, {}))
         coverage = "" if is_time else f"{tr_name(COVERAGE)} {table[column][COVERAGE]:.0%}"
         ax.set_title(
-            f"{tr_name(column)}\n{coverage}", size=10, loc="left", linespacing=1.4, **as_text()
+            f"{tr_name(column)}\n{coverage}", size=11, loc="left", linespacing=1.4, **as_text()
         )
     axes[0].set_yticks(range(len(methods)), list(map(tr_name, methods.index)), **as_text())
     axes[0].set_ylim(len(methods) - 0.5, -0.5)
@@ -72,7 +72,7 @@ def _panel(ax: Axes, scores: pd.Series, start: float, gaps: Mapping[str, Interva
             colour, end = BLUE if gap.excludes_zero else ORANGE, max(end, best + gap.high)
         colour = GREY if is_time or name == RANDOM else colour
         ax.barh(y, value - start, left=start, color=colour, height=0.7)
-        ax.annotate(format(value, form), (end, y), size=9, bbox=paper, **beside, **as_text())
+        ax.annotate(format(value, form), (end, y), size=11, bbox=paper, **beside, **as_text())
         right = max(right, end)
     if gaps:
         ax.axvline(best, color=GREY, linewidth=0.8, linestyle=":")

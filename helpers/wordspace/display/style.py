@@ -10,6 +10,7 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from PIL import Image
 
 from wordspace.language import current_language, use_language
@@ -75,6 +76,14 @@ def sharp_png(figure: Figure) -> tuple[bytes, dict[str, int]]:
     return packed.getvalue(), {"width": width, "height": height}
 
 
+def _for_notebook(figure: Figure) -> tuple[bytes, dict[str, int]]:
+    """With the size of its smallest text, by which the check of a deck judges it."""
+    png, sizes = sharp_png(figure)
+    texts = [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
+    points = min((float(text.get_fontsize()) for text in texts), default=72)
+    return png, sizes | {"smallest_text": round(points * figure.dpi / 72)}
+
+
 def use_style(lang: str | None = None) -> None:
     """Make all later figures sharp, in the course's look and Chinese font, and print 3 decimals.
 
@@ -89,7 +98,7 @@ def use_style(lang: str | None = None) -> None:
         use_language(lang)
     if (shell := get_ipython()) and shell.display_formatter:
         plt.close(plt.figure())  # the first figure installs the formatter that we replace
-        shell.display_formatter.formatters["image/png"].for_type(Figure, sharp_png)
+        shell.display_formatter.formatters["image/png"].for_type(Figure, _for_notebook)
     np.set_printoptions(precision=3, suppress=True, linewidth=100)
     pd.set_option("display.float_format", "{:,.3f}".format)
     pd.set_option("display.max_colwidth", None)

@@ -11,6 +11,7 @@ import pytest
 from nbformat.v4 import new_output
 
 import wordspace as ws
+from coursekit.build.lesson import with_current_outputs
 from coursekit.slides.browser import print_handout, show
 from coursekit.slides.faults import walk
 
@@ -130,3 +131,12 @@ def test_an_upright_phone_scrolls_through_text_that_can_be_read(browser, deck):
         assert page.get_by_text("B", exact=True).bounding_box()["height"] > 20
         assert not page.get_by_text("Say this.").is_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_a_figure_is_judged_by_the_size_of_its_text(browser, deck, lesson):
+    [first] = with_current_outputs(lesson(), "en").cells[-2].outputs[1:2]
+    sizes = [{"image/png": {"width": 700, "smallest_text": pixels}} for pixels in (7, 15)]
+    outputs = [new_output("display_data", first.data, metadata=size) for size in sizes]
+    path = deck("## A\n{{figure tea 3}}\n\n## B\n{{figure tea 4}}", more_outputs=outputs)
+    [fault] = walk(browser, path).faults
+    assert fault.startswith("slide 1 “A”: figure squeezed: its smallest text is 10 px")

@@ -1,6 +1,6 @@
 // Steps through the open deck, and gives each slide's heading, text and faults.
 async () => {
-  const SMALLEST_FIGURE = 0.8; // of its size in the notebook, where labels are 14 px
+  const SMALLEST_TEXT = 14; // px, which is also the size of matplotlib's own labels
   const SLACK = 2; // px
   const all = (root, selector) => [...root.querySelectorAll(selector)];
   const shown = (element) => element.checkVisibility({ visibilityProperty: true });
@@ -43,7 +43,8 @@ async () => {
       if (!image.matches(".drawn img")) continue;
       const width = Math.min(image.width, (image.height * image.naturalWidth) / image.naturalHeight);
       const scale = width / (Number(image.dataset.width) || image.naturalWidth);
-      if (scale < SMALLEST_FIGURE) yield `figure squeezed to ${Math.floor(100 * scale)}% of its size`;
+      const text = Math.round(scale * (Number(image.dataset.text) || SMALLEST_TEXT));
+      if (text < SMALLEST_TEXT) yield `figure squeezed: its smallest text is ${text} px, under ${SMALLEST_TEXT}`;
     }
   }
 

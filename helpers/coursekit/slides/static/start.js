@@ -47,11 +47,12 @@ async function start() {
   });
   watchOverview();
   if (printing) await printable.then(explorablesDrawn);
+  else watchPictures();
 }
 
 // Laying out the pages moves each explorable's frame, which then loads again.
 async function explorablesDrawn() {
-  const frames = [...document.querySelectorAll(".explorable iframe")];
+  const frames = pictureFrames();
   const isDrawn = (frame) => frame.contentDocument?.querySelector("body[data-ready]");
   const deadline = performance.now() + 60_000; // a broken one must not hold up the rest
   while (!frames.every(isDrawn) && performance.now() < deadline) await new Promise(requestAnimationFrame);
@@ -74,9 +75,14 @@ function typeset() {
   document.querySelector(".for-notes").append(MathJax.svgStylesheet().textContent);
 }
 
+// Left open, the speaker view would show this deck's slides beside the next deck's notes.
+let speakerView;
+addEventListener("pagehide", () => speakerView?.close());
+
 // The speaker view is a window of its own, which lacks our fonts and the styles for maths.
 function dressSpeakerView({ source, data }) {
   if (!/"reveal-notes".*"(connected|heartbeat)"/.test(data)) return;
+  speakerView = source;
   if (source.document.querySelector(".for-notes")) return;
   source.document.head.append(document.querySelector(".for-notes").cloneNode(true));
 }

@@ -10,12 +10,20 @@ function isUprightPhone() {
 // reveal.js would shrink a slide to the phone's width, and its text to 9 pixels.
 function showForReading() {
   document.querySelector(".reveal").className = "reading";
-  document.querySelectorAll(".page > footer")[parseInt(location.hash.slice(2)) - 1]?.parentNode.scrollIntoView();
+  const pages = [...document.querySelectorAll(".page:has(> footer)")];
+  history.scrollRestoration = "manual";
+  pages[parseInt(location.hash.slice(2)) - 1]?.scrollIntoView();
+  // The address names the slide, so that turning the phone keeps it.
+  addEventListener("scroll", () => {
+    const hash = `#/${pages.findIndex((page) => page.getBoundingClientRect().bottom > 100) + 1}`;
+    if (UPRIGHT_PHONE.matches && hash !== location.hash) history.replaceState(null, "", hash);
+  });
 }
 
 // reveal.js's own overview is one strip of five slides.
 function toggleOverview() {
-  if (document.body.classList.toggle("all-slides")) showPresent();
+  if (Reveal.isOverlayOpen()) Reveal.toggleHelp(false);
+  else if (document.body.classList.toggle("all-slides")) showPresent();
   else Reveal.layout();
 }
 

@@ -8,12 +8,15 @@ let points = structuredClone(data.points);
 const move = (n, point) => { points[n] = point.map((x) => clamp(Math.round(x / unit) * unit, low, high)); };
 
 const shapes = svg("g"), sums = el("div"), [ox, oy] = place([0, 0]);
+let held = null;
 const handles = points.map((_, n) => svg("circle", {
   r: 17, fill: colour(n), "fill-opacity": 0.18, stroke: colour(n), tabindex: 0, role: "application",
   "data-control": "handle", style: "cursor:grab",
-  onpointerdown: (event) => event.target.setPointerCapture(event.pointerId),
+  onpointerdown(event) { held = n; event.target.setPointerCapture(event.pointerId); },
+  onpointerup() { held = null; },
+  onpointercancel() { held = null; },
   onpointermove(event) {
-    if (!event.target.hasPointerCapture(event.pointerId)) return;
+    if (held !== n) return;
     const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(plane.getScreenCTM().inverse());
     move(n, [(x - ox) / scale, (oy - y) / scale]);
     redraw();
