@@ -24,7 +24,7 @@ from wordspace.course.exercises.verdicts import Key, judge
 from wordspace.language import LANGUAGES
 
 each_lesson = pytest.mark.parametrize(
-    "source", [pytest.param(exercises_of(s), id=name_of(s)[:2]) for s in all_sources()]
+    "source", [pytest.param(exercises_of(s), id=name_of(s)[:2]) for s in all_sources()[1:]]
 )
 FREE_HELPERS = {"tokenize", "tr", "datasets", "display"}
 sheet_of = cache(read_sheet)

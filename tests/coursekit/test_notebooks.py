@@ -35,9 +35,9 @@ def code_cells(source, lang):
     return [cell for cell in saved(source, lang).cells if cell.cell_type == "code"]
 
 
-def test_there_are_eleven_lessons():
+def test_there_are_a_primer_and_eleven_lessons():
     assert sorted(NOTEBOOKS.glob("*.ipynb")) == [notebook_path(s) for s in all_sources()]
-    assert [int(name_of(source)[:2]) for source in all_sources()] == list(range(1, 12))
+    assert [int(name_of(source)[:2]) for source in all_sources()] == list(range(12))
 
 
 @each_notebook
@@ -135,7 +135,8 @@ def test_a_lesson_links_to_its_neighbours_its_exercises_and_its_other_edition(so
     n = sources.index(source)
     expected = {notebook_path(s, lang) for s in sources[max(n - 1, 0) : n + 2]} - {here}
     expected.add(notebook_path(source, "zh" if lang == "en" else "en"))
-    expected.add(NOTEBOOKS / "exercises" / here.relative_to(NOTEBOOKS))
+    if n:  # the primer has its own test in place of a sheet
+        expected.add(NOTEBOOKS / "exercises" / here.relative_to(NOTEBOOKS))
     if (appendix := source.with_name("appendix.md")).exists():
         expected.add(notebook_path(appendix, lang))
     links = re.findall(r"\]\((.+?)\)", saved(source, lang).cells[0].source)

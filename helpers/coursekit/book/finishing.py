@@ -10,12 +10,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from io import BytesIO
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from bs4 import Tag
 from PIL import Image
 
 from coursekit.book.pages import Page
+from coursekit.slides.markup import anchor_of
 from coursekit.slides.page import tidy_table
 
 
@@ -23,14 +25,19 @@ def name_headings(page: Page) -> None:
     """A notebook's are numbered, so that a place has one name in every language."""
     seen: Counter[str] = Counter()
     section = "top"
-    for heading in page.body.select("h1, h2, h3"):
-        text = heading.get_text().strip()
-        name = re.sub(r"[^\w -]", "", text).lower().replace(" ", "-")  # as the docs' links expect
+    for heading in page.body.select("h1, h2, h3" + ", tbody tr" * (page.name == "glossary")):
+        text = _title(heading)
+        name = anchor_of(text)
         if page.kind == "front" or page.lesson:
             number = re.match(r"\d+(\.\d+)*", text) if heading.name == "h2" else None
             name = section = f"s{number[0]}" if number else section
         heading["id"] = f"{name}-{seen[name]}" if seen[name] else name
         seen[name] += 1
+
+
+def _title(heading: Tag) -> str:
+    """A row of the glossary is called by its first cell."""
+    return (heading.td or heading).get_text().strip()
 
 
 def redirect_links(page: Page, addresses: Mapping[Path, str], root: str) -> None:
@@ -42,6 +49,8 @@ def redirect_links(page: Page, addresses: Mapping[Path, str], root: str) -> None
         path = Path(os.path.normpath(page.origin.parent / unquote(target.path)))
         if path in addresses:
             anchor = f"#{target.fragment}" if target.fragment and path.suffix == ".md" else ""
+            if path.suffix == ".ipynb" and re.fullmatch(r"\d+\.\d+", link.get_text()):
+                anchor = f"#s{link.get_text()}"  # it names a section
             link["href"] = f"{root}{addresses[path]}{anchor}"
         else:
             link.unwrap()
@@ -58,7 +67,7 @@ def take_out_media(page: Page, root: str) -> Iterator[tuple[str, bytes]]:
             width, height = Image.open(BytesIO(content)).size
             shown = int(float(str(image.attrs.pop("data-width", "") or width)))
             image.attrs |= {"width": str(shown), "height": str(round(height * shown / width))}
-        image.wrap(page.body.new_tag("a", href=root + name))  # to enlarge it on a phone
+        image.wrap(page.body.new_tag("a", attrs={"href": root + name, "class": "enlarge"}))
         yield name, content
     for holder in page.body.select(".explorable"):
         # A script is the one thing that a page on disk may load later.
@@ -78,23 +87,38 @@ def let_wide_things_scroll(page: Page) -> None:
         cell.name = "td"
 
 
-def sections(page: Page) -> Iterator[tuple[str, str, str]]:
-    """The anchor, heading and words of each. A myth's answer stays out of the search results."""
-    anchor, title, words = "", page.title, list[str]()
+class Section(NamedTuple):
+    anchor: str
+    heading: str
+    defined: list[str]  # the terms that stand in bold
+    words: list[str]
+
+    @property
+    def text(self) -> str:
+        return " ".join("".join(self.words).split())
+
+
+def sections(page: Page) -> list[Section]:
+    """What search finds. A myth's answer stays out of it."""
+    found = [Section("", page.title, [], [])]
     for node in page.body.descendants:
-        if isinstance(node, Tag):
-            if node.name in ("h1", "h2", "h3"):
-                yield anchor, title, " ".join("".join(words).split())
-                anchor, title, words = str(node["id"]), node.get_text().strip(), []
-            elif node.name in ("p", "li", "td", "th", "pre"):
-                words.append(" ")
-        elif not any(_is_unsearched(parent) for parent in node.parents):
-            words.append(str(node))
-    yield anchor, title, " ".join("".join(words).split())
+        if not isinstance(node, Tag):
+            if not any(map(_is_unsearched, node.parents)):
+                found[-1].words.append(str(node))
+        elif node.name in ("h1", "h2", "h3"):
+            found.append(Section(str(node["id"]), _title(node), [], []))
+        elif node.name == "tr" and node.has_attr("id"):
+            names = [cell.get_text() for cell in node.find_all("td")[:2]]
+            found.append(Section(str(node["id"]), " · ".join(names), names, []))
+        elif node.name == "strong" and not any(map(_is_unsearched, node.parents)):
+            found[-1].defined.append(node.get_text())
+        elif node.name in ("p", "li", "td", "th", "pre"):
+            found[-1].words.append(" ")
+    return [section for section in found if section.text]
 
 
 def _is_unsearched(tag: Tag) -> bool:
-    kinds = {"answer", "math", "printed", "drawing", "hint"}
+    kinds = {"answer", "math", "printed", "drawing", "hint", "names"}
     return tag.name in ("h1", "h2", "h3") or bool(kinds & set(tag.get_attribute_list("class")))
 
 

@@ -9,12 +9,15 @@ from types import ModuleType
 from typing import Any
 
 import wordspace
-from coursekit.slides.markup import code_block
+from coursekit.slides.markup import anchor_of, code_block
 
 
 @cache
 def reference_body() -> str:
-    return "<h1>Library reference</h1>" + "".join(_module(wordspace, "ws"))
+    entries = "".join(_module(wordspace, "ws"))
+    names = re.findall(r"<h3>(.+?)</h3>", entries)
+    links = " ".join(f'<a href="#{anchor_of(name)}">{name}</a>' for name in names)
+    return f'<h1>Library reference</h1><p class="names">{links}</p>{entries}'
 
 
 def _module(module: ModuleType, prefix: str) -> Iterator[str]:
@@ -50,7 +53,11 @@ def _entry(name: str, member: Any) -> str:
 
 
 def _described(member: Any) -> str:
-    paragraphs = escape(inspect.cleandoc(member.__doc__ or "")).split("\n\n")
-    html = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs if paragraph)
+    paragraphs = filter(None, inspect.cleandoc(member.__doc__ or "").split("\n\n"))
+    return "".join(code_block(p) if p.startswith(">>>") else _paragraph(p) for p in paragraphs)
+
+
+def _paragraph(text: str) -> str:
+    html = f"<p>{escape(text)}</p>"
     html = re.sub(r"(?<=\.)\n(?=[a-z_][\w, ]*: )", "<br>\n", html)  # each setting begins a line
     return re.sub(r"`(.+?)`", r"<code>\1</code>", html)

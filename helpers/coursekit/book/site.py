@@ -15,7 +15,7 @@ from coursekit.slides.fonts import repertoire, subset
 from coursekit.slides.page import MATHJAX
 from coursekit.source.editions import language_of, languages_of
 from coursekit.source.languages import ORIGINAL, Language
-from coursekit.source.paths import name_of
+from coursekit.source.paths import name_of, notebook_path, with_appendices
 from wordspace.support.locations import chinese_font
 
 _STATIC = Path(__file__).parent / "static"
@@ -53,6 +53,10 @@ def _edition(lessons: list[Path], lang: Language, editions: list[Language]) -> F
     pages, prefix, index = edition_pages(lessons, lang), _prefix(lang), []
     files: Files = {}
     addresses = {page.origin: f"{prefix}{page.name}.html" for page in pages}
+    for source in with_appendices(lessons):  # the glossary links to the English notebooks
+        addresses[notebook_path(source)] = addresses[
+            notebook_path(source, edition_of(source, lang))
+        ]
     for page in pages:
         root = "../" * addresses[page.origin].count("/")
         finishing.name_headings(page)
@@ -60,8 +64,10 @@ def _edition(lessons: list[Path], lang: Language, editions: list[Language]) -> F
         finishing.let_wide_things_scroll(page)
         files |= finishing.take_out_media(page, root)
         if page.kind != "solutions":
-            found = finishing.sections(page)
-            index += [(f"{page.name}.html#{a}", page.title, h, t) for a, h, t in found if t]
+            index += [
+                (f"{page.name}.html#{s.anchor}", page.title, s.heading, s.defined, s.text)
+                for s in finishing.sections(page)
+            ]
         if page.lesson:
             files[f"{prefix}{page.name}.ipynb"] = page.origin.read_bytes()
         others = [(other, f"{root}{_prefix(other)}") for other in editions if other != lang]

@@ -21,6 +21,7 @@ def open_lab(folder: Path, language: Language, options: Sequence[str] = ()) -> N
     The server runs in this process, so the token is on no command line for other users to read.
     """
     token, names = secrets.token_hex(24), notebook_names()
+    names = [name for name in names if not name.name.startswith("00")]  # the primer is optional
     lessons = [name for name in names if name.parent == Path(language.code)]
     first = min(lessons or [name for name in names if name.parent == Path()]).as_posix()
     settings = TemporaryDirectory(prefix="wordspace-")

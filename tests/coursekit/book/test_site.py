@@ -89,7 +89,7 @@ def test_every_link_and_picture_leads_somewhere(site):
                 broken.append((path.name, address.geturl()))
         broken += [(path.name, "no alt") for image in page.select("img") if not image.get("alt")]
     assert broken == []
-    for name in LESSONS:
+    for name in LESSONS[1:]:  # the primer has no sheet
         for folder in ("", "exercises/", "solutions/", "zh/", "zh/exercises/", "zh/solutions/"):
             assert site / f"{folder}{name}.html" in pages
 
@@ -141,7 +141,7 @@ def test_an_accessibility_checker_finds_nothing_serious(browser, site, theme):
 )
 def test_search_from_disk_by_keyboard(browser, site, home, query, lesson):
     with browser.new_page(**DESKTOP) as page:
-        visit(page, f"{site.as_uri()}/{home}exercises/{LESSONS[0]}.html")
+        visit(page, f"{site.as_uri()}/{home}exercises/{LESSONS[1]}.html")
         page.keyboard.press("/")
         page.keyboard.type("<img src=x>")
         expect(page.locator("dialog [role=status]")).to_contain_text("0")
@@ -203,3 +203,74 @@ def test_an_explorable_works_on_a_slide_without_turning_it(browser, site):
         assert page.evaluate("Reveal.getIndices().h") == at
         frame = page.locator(".present iframe").bounding_box()
         assert frame["width"] > 1000 and frame["y"] + frame["height"] < 1080
+
+
+def found_for(page, query):
+    page.locator("dialog input").fill(query)
+    expect(page.locator("dialog [role=status]")).to_contain_text(re.compile(r"[1-9]"))
+    return page.locator("dialog li a").evaluate_all("links => links.map((a) => a.href)")
+
+
+@pytest.mark.parametrize(
+    ("home", "query", "lesson"),
+    [
+        ("", "Zipf's law", "01"),
+        ("", "TF-IDF", "02"),
+        ("", "what is perplexity?", "03"),
+        ("", "nearest neighbors", "04"),
+        ("zh/", "什么是困惑度", "03"),
+        ("zh/", "层次softmax", "07"),
+        ("zh/", "霍夫曼", "07"),
+        ("zh/", "哈夫曼", "07"),
+    ],
+)
+def test_search_puts_first_the_lesson_that_teaches_it(browser, site, home, query, lesson):
+    with browser.new_page(**DESKTOP) as page:
+        visit(page, f"{site.as_uri()}/{home}index.html")
+        page.keyboard.press("/")
+        assert re.search(rf"book/{home}{lesson}_\w+\.html#.", found_for(page, query)[0])
+
+
+def test_search_recovers_from_a_failed_load_and_lands_on_a_glossary_term(browser, served):
+    with browser.new_page(**DESKTOP) as page:
+        page.route("**/search-index.js", lambda route: route.abort(), times=1)
+        visit(page, f"{served}/index.html")
+        page.keyboard.press("/")
+        expect(page.locator("dialog [role=status]")).to_contain_text("did not load")
+        visit(page, next(link for link in found_for(page, "perplexity") if "glossary" in link))
+        expect(page.locator("tr:target")).to_be_in_viewport()
+        expect(page.locator("tr:target td").first).to_have_text("perplexity")
+
+
+def test_back_and_reload_return_to_where_the_reader_was(browser, served):
+    with browser.new_page(**DESKTOP) as page:
+        visit(page, f"{served}/02_tfidf.html")
+        page.locator("#contents a[href='#s2.1']").click()
+        place = page.locator("[id='s2.4']")
+        page.mouse.move(700, 400)
+        page.mouse.wheel(0, place.bounding_box()["y"] - 300)
+        page.wait_for_timeout(1000)
+        expect(place).to_be_in_viewport()
+        for link in ("#contents a[href='#s2.2']", "#contents a[href$='glossary.html']"):
+            page.locator(link).click()
+            page.wait_for_timeout(500)
+            page.go_back()
+            expect(place).to_be_in_viewport(timeout=30_000)
+        page.reload()
+        expect(place).to_be_in_viewport(timeout=30_000)
+
+
+def test_on_a_phone_a_figure_enlarges_and_nothing_is_clipped_unannounced(browser, site):
+    with browser.new_page(**PHONE) as page:
+        visit(page, f"{site.as_uri()}/02_tfidf.html")
+        figure = page.locator("a.enlarge img:visible").first
+        figure.tap()
+        enlarged = page.locator(".enlarged img")
+        assert enlarged.bounding_box()["width"] >= 1.5 * figure.bounding_box()["width"]
+        page.touchscreen.tap(180, 350)
+        expect(enlarged).to_have_count(0)
+        cues = page.evaluate("""[...document.querySelectorAll(".table, .math.display")]
+            .filter((box) => box.checkVisibility() && box.scrollWidth > box.clientWidth + 1)
+            .map((box) => getComputedStyle(box, "::before").content)""")
+        assert set(cues) <= {'"Scroll sideways for the rest →"'}
+        assert page.locator(".math.display[style*='font-size']").count() > 0

@@ -103,3 +103,17 @@ def test_files_from_a_windows_editor_read_the_same(tea):
     for path in tea.parents[1].rglob("*.*"):
         path.write_text(path.read_text("utf-8"), encoding="utf-8-sig", newline="\r\n")
     assert (texts(), outdated(tea.parent, "fr")) == (before, [])
+
+
+def test_a_question_hides_its_answer_and_must_have_one(tea, edit):
+    edit(
+        tea,
+        "<!-- block gloss only=en -->\n茶 means tea.",
+        "<!-- block q question -->\n茶?\n???\nTea.",
+    )
+    [cell] = [cell for cell in read_source(tea).cells if "茶" in cell.source]
+    fold = "<details><summary>Show the answer</summary>\n\nTea.\n\n</details>"
+    assert cell.source == f"**Check yourself**\n\n茶?\n\n{fold}"
+    edit(tea, "???\n", "")
+    with pytest.raises(CourseError, match=r"lesson\.md, line 21: .*needs a line \?\?\?"):
+        read_source(tea)

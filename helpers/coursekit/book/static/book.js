@@ -59,21 +59,36 @@ function keepPunctuation(formula) {
 
 function settle() {
   markScrollers();
-  openTarget();
+  goToPlace();
   root.dataset.ready = "";
 }
 
+// A clipped formula or table can read as another, so it shrinks to fit, or else says that it scrolls.
 // What scrolls must be reachable by keyboard.
 function markScrollers() {
-  const boxes = all("pre, .table, .math");
-  const wide = new Set(boxes.filter((box) => box.scrollWidth > box.clientWidth + 1));
-  boxes.forEach((box) => (wide.has(box) ? box.setAttribute("tabindex", 0) : box.removeAttribute("tabindex")));
+  const SMALLEST = 0.7;
+  const isWide = (box) => box.scrollWidth > box.clientWidth + 1;
+  const misleading = all(".table, .math.display");
+  misleading.forEach((box) => (box.style.fontSize = ""));
+  const fits = misleading.filter(isWide).map((box) => [box, (0.97 * box.clientWidth) / box.scrollWidth]);
+  fits.forEach(([box, share]) => (box.style.fontSize = `${Math.max(share, SMALLEST)}em`));
+  const boxes = all("pre, .table, .math"), wide = new Set(boxes.filter(isWide));
+  for (const box of boxes) {
+    if (wide.has(box)) Object.assign(box, { tabIndex: 0 }).dataset.more = root.dataset.more;
+    else box.removeAttribute("tabindex");
+  }
 }
 
-function openTarget() {
-  const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
-  target?.closest("details.optional")?.setAttribute("open", "");
-  target?.scrollIntoView();
+function enlarge(event) {
+  event.preventDefault();
+  const figure = event.currentTarget.querySelector("img");
+  const width = 1.6 * Math.max(figure.getAttribute("width"), figure.width);
+  const view = Object.assign(document.createElement("dialog"), { className: "enlarged", ariaLabel: figure.alt });
+  view.append(Object.assign(new Image(width), { src: figure.src, alt: figure.alt }));
+  view.onclick = () => view.close();
+  view.onclose = () => view.remove();
+  document.body.append(view);
+  view.showModal();
 }
 
 function loadExplorablesWhenNear() {
@@ -108,7 +123,7 @@ addEventListener("DOMContentLoaded", () => {
   document.getElementById("menu").onclick = () => showMenu();
   all("#contents a").forEach((link) => link.addEventListener("click", () => showMenu(false)));
   all("a.language").forEach((link) => link.addEventListener("click", keepPlace));
-  addEventListener("hashchange", openTarget);
+  all("a.enlarge").forEach((link) => link.addEventListener("click", enlarge));
   addEventListener("resize", markScrollers);
   addEventListener("toggle", markScrollers, true);
   loadExplorablesWhenNear();
