@@ -1,4 +1,10 @@
-"""Numbering the tokens of much text at once, with no Python string for each of them."""
+"""Numbering the tokens of much text at once, with no Python string for each of them.
+
+The plain way is `[numbers[token] for token in text.split()]`, and short text goes that way. In long
+text, making and looking up those strings is most of the time that fitting TF-IDF takes. So each
+token's bytes are read as one whole number, NumPy finds the equal ones, and only the first
+appearance of each word becomes a string. The result is the same.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -12,6 +18,7 @@ END = "\n"  # the token after each document; a Tokenizer gives no token that hol
 _BATCH = 2**22  # bytes
 _FEW = 2**15  # bytes; below this, a string for each token is quicker
 _SEPARATOR = f" {END} ".encode()
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio (Knuth)
 _BLANKS = np.uint64(int.from_bytes(b" " * 8))
 _FIRST_BYTES = np.array([256**n - 1 for n in range(9)], dtype=np.uint64)
 
@@ -42,29 +49,43 @@ def number_tokens(batch: bytes, numbers: dict[str, int]) -> NDArray[np.int32]:
         return np.fromiter(map(numbers.__getitem__, tokens), np.int32)
     in_token = np.frombuffer(batch, np.uint8) != ord(" ")
     starts, ends = (np.flatnonzero(in_token[1:] != in_token[:-1]) + 1).reshape(-1, 2).T
-    codes = _codes(batch + b" " * 8, starts, ends, rounds=2)
-    places = np.empty(codes.max() + 1, dtype=np.intp)
-    places[codes] = np.arange(len(codes))  # any place of a word will do
-    words = _cut(batch, starts[places], ends[places]).decode("utf-8", "surrogatepass").split(" ")
-    return np.fromiter(map(numbers.__getitem__, words), np.int32, len(words)).take(codes)
+    first = _first_of_tokens(batch + b" " * 8, starts, ends, rounds=2)
+    new = np.flatnonzero(first == np.arange(len(first)))
+    words = _cut(batch, starts[new], ends[new]).decode("utf-8", "surrogatepass").split(" ")
+    found = np.empty(len(first), np.int32)
+    found[new] = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
+    return found.take(first)
 
 
-def _codes(batch: bytes, starts: Places, ends: Places, rounds: int) -> Places:
-    """The same code for the same bytes, counting up in order of first appearance.
+def _first_of_tokens(batch: bytes, starts: Places, ends: Places, rounds: int) -> Places:
+    """For each token, which token is the first with the same bytes.
 
     Up to 8 bytes are their own 64-bit key, in which blanks become 0, so no token's byte does.
-    A longer token's key is a 0 byte, then the codes of its first 8 bytes and of the rest.
+    A longer token's key is a 0 byte, then the answers for its first 8 bytes and for the rest.
     """
-    from pandas import factorize
-
-    if not rounds:
-        return factorize(np.array(_cut(batch, starts, ends).split(b" "), object))[0][: len(starts)]
+    if not rounds:  # few tokens are this long
+        seen: dict[bytes, int] = {}
+        tokens = _cut(batch, starts, ends).split(b" ")
+        return np.fromiter(map(seen.setdefault, tokens, range(len(starts))), np.intp)
     windows, lengths = np.ndarray(len(batch) - 8, "<u8", batch, strides=(1,)), ends - starts
     keys = (windows[starts] ^ _BLANKS) & _FIRST_BYTES.take(lengths, mode="clip")
     long = np.flatnonzero(lengths > 8)
-    heads, tails = factorize(keys[long])[0], _codes(batch, starts[long] + 8, ends[long], rounds - 1)
-    keys[long] = (heads * len(long) + tails) << 8
-    return factorize(keys, size_hint=len(keys) // 16)[0]  # words repeat; a small table is quick
+    tails = _first_of_tokens(batch, starts[long] + 8, ends[long], rounds - 1)
+    keys[long] = (_first_of_keys(keys[long]) * len(long) + tails) << 8
+    return _first_of_keys(keys)
+
+
+def _first_of_keys(keys: NDArray[np.uint64]) -> Places:
+    """For each key, where it first appears. A hash table finds most, and a sort the rest."""
+    bits = max(len(keys) // 4, 1).bit_length()
+    slots = (keys * _SCRAMBLE >> np.uint64(64 - bits)).astype(np.intp)
+    table = np.full(2**bits, len(keys))
+    np.minimum.at(table, slots, np.arange(len(keys)))
+    first = table.take(slots)
+    clashed = np.flatnonzero(keys.take(first) != keys)  # another key had the slot before them
+    _, earliest, which = np.unique(keys[clashed], return_index=True, return_inverse=True)
+    first[clashed] = clashed[earliest[which]]
+    return first
 
 
 def _cut(batch: bytes, starts: Places, ends: Places) -> bytes:
