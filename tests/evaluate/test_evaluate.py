@@ -1,7 +1,10 @@
 import math
+from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.sparse import csr_matrix
 
 import wordspace as ws
 from wordspace import evaluate
@@ -73,3 +76,26 @@ def test_association():
     assert evaluate.association(vectors, "x", ["a"], ["b"]) == pytest.approx(0.2)
     score = evaluate.association_test(vectors, ["x", "unknown"], ["y"], ["a"], ["b"])
     assert (score.value, score.coverage) == (pytest.approx(2**0.5), 0.8)
+
+
+@pytest.mark.parametrize("kind", [np.array, csr_matrix, partial(pd.DataFrame, columns=[*"abcde"])])
+def test_the_length_of_the_rows_does_not_pick_the_winner(kind):
+    rng = np.random.default_rng(0)
+    rows = rng.normal(size=(500, 5))
+    labels = np.where(rows[:, 0] + rng.normal(0, 0.3, 500) > 0.2, "a", "b")
+    results = [
+        evaluate.classify(kind(rows[:250] * by), labels[:250], kind(rows[250:] * by), labels[250:])
+        for by in (1e-3, 1, 1e3)
+    ]
+    assert results[0].accuracy == results[1].accuracy == results[2].accuracy > 0.85
+    assert pytest.approx(results[1].classifier.C * 1e6) == results[0].classifier.C
+    fixed = evaluate.classify(rows[:250] / 1e3, labels[:250], rows[250:] / 1e3, labels[250:], C=1)
+    assert fixed.accuracy == fixed.baseline
+
+
+def test_the_penalty_is_chosen_for_the_features():
+    """The label hides in a small difference between two columns, which a strong penalty misses."""
+    rng = np.random.default_rng(0)
+    shared, labels = rng.normal(size=400), rng.random(400) < 0.6
+    rows = np.column_stack([shared, shared + 0.03 * labels])
+    assert evaluate.classify(rows[:200], labels[:200], rows[200:], labels[200:]).accuracy == 1

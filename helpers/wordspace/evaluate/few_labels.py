@@ -6,17 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
-from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
+from wordspace.evaluate.penalty import best_penalty, logistic_regression
 from wordspace.evaluate.resampling import Outcomes
 from wordspace.evaluate.score import Score
 from wordspace.support.checks import require_int
 
 _PENALTIES = (1, 10, 100)
 _MOST_DRAWS = 10
-_FOLDS = 4
-_ENOUGH_HELD_OUT = 1000
 
 
 def learning_curve(
@@ -51,27 +49,8 @@ def _predict(train: Any, labels: NDArray[Any], test: Any) -> Any:
     if issparse(train) and train.nnz:  # a column that these rows never use would get no weight
         used = np.unique(train.indices)
         train, test = train[:, used], test[:, used]
-    return _classifier(_best_penalty(train, labels)).fit(train, labels).predict(test)
-
-
-def _best_penalty(train: Any, labels: NDArray[Any]) -> float:
-    folds = np.empty(len(labels), dtype=int)
-    folds[np.argsort(labels, kind="stable")] = np.arange(len(labels)) % _FOLDS
-    right = np.zeros(len(_PENALTIES))
-    for fold in range(_FOLDS):
-        held = folds == fold
-        if held.any() and len(set(labels[~held])) > 1:
-            known, unseen, classifier = train[~held], train[held], _classifier(1)
-            for i, C in enumerate(_PENALTIES):
-                classifier.set_params(C=C).fit(known, labels[~held])
-                right[i] += (classifier.predict(unseen) == labels[held]).sum()
-        if held.sum() >= _ENOUGH_HELD_OUT:
-            break
-    return _PENALTIES[right.argmax()]
-
-
-def _classifier(C: float) -> LogisticRegression:
-    return LogisticRegression(C=C, solver="newton-cg", tol=1e-5, max_iter=1000, warm_start=True)
+    C = best_penalty(train, labels, _PENALTIES)
+    return logistic_regression(C).fit(train, labels).predict(test)
 
 
 def _on_one_scale(train: Any, test: Any) -> tuple[Any, Any]:
