@@ -18,6 +18,12 @@ Hits = list[tuple[Any, float]]
 _ADVICE = "search takes one query: a string, or a list of its tokens. For several, use search_many."
 
 
+class _TopHits(Hits):
+    """Hits that know how many were asked for, so that `retrieval` can tell if they were cut."""
+
+    top: int
+
+
 def matches(scores: Floats, top: int) -> Hits:
     """The best (position, score) pairs, leaving out documents that score exactly 0."""
     best = best_first(scores, top)
@@ -81,7 +87,9 @@ class Searcher(ABC):
 
     def _hits(self, scores: Floats, top: int) -> Hits:
         hits, ids = matches(scores, top), self.ids_
-        return hits if ids is None else [(ids[position], score) for position, score in hits]
+        found = _TopHits(hits if ids is None else [(ids[i], score) for i, score in hits])
+        found.top = top
+        return found
 
     def _position(self, hit: Any, size: int) -> int:
         """Where a document stands among the `size` fitted ones, given its hit or its id."""
