@@ -46,3 +46,19 @@ def test_a_wrong_init_is_explained(old):
         ws.Word2Vec(init=old, dim=30).fit(sentences("a b"))
     with pytest.raises(TypeError, match=r"model\.vectors_"):
         ws.Word2Vec(init=ws.Word2Vec()).fit(sentences("a b"))
+
+
+@pytest.mark.parametrize("as_document", [" ".join, list])
+def test_an_old_word_is_trained_however_it_is_spelt(old, as_document):
+    cased = ws.WordVectors(["Paris", "New_York", *old.words[2:]], old.matrix)
+    tokenizer = ws.Tokenizer(user_words=["new york"])
+    text = map(as_document, sentences("paris new_york b1", "c1 c2"))
+    new = ws.Word2Vec(init=cased, epochs=5, tokenizer=tokenizer).fit(text).vectors_
+    assert new.words[:2] == ["Paris", "New_York"]
+    assert not {"paris", "new_york"} & set(new.words)
+    assert (new.matrix[:2] != cased.matrix[:2]).all()
+
+
+def test_spellings_that_token_lists_keep_apart_stay_apart(old):
+    new = ws.Word2Vec(init=old, epochs=5).fit(sentences("a1 A1 a2", "B1 b2")).vectors_
+    assert new.words == [*old.words, "A1"]

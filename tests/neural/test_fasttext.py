@@ -69,3 +69,25 @@ def test_a_bad_setting_is_named(setting):
 def test_asking_before_fitting():
     with pytest.raises(NotFittedError):
         ws.FastText().vector("tea")
+
+
+def test_token_lists_share_ngrams_with_a_query_in_any_case():
+    topics = [["BRCA1", "BRCA2", "tumour", "gene"], ["teapot", "kettle", "jasmine", "saucer"]]
+    corpus = [np.random.default_rng(n).choice(topics[n % 2], 8).tolist() for n in range(400)]
+    model = ws.FastText(dim=10, epochs=10).fit(corpus)
+    near = model.vectors_.most_similar(model.vector("BRCA3"), top=4)
+    assert {word for word, _ in near} == set(topics[0])
+    assert model.vector("brca3").tolist() == model.vector("BRCA3").tolist()
+
+
+def test_a_known_word_is_its_own_row_and_its_ngrams_over_the_root_of_their_number():
+    class Watched(ws.FastText):
+        def _word_vectors(self, vocabulary, V):
+            self.own_rows = V[: len(vocabulary)].copy()
+            return super()._word_vectors(vocabulary, V)
+
+    model = Watched(dim=4, ngram_range=(1, 1), epochs=20).fit([["abc", "d"] * 50])
+    for word, own in zip(model.vocabulary_, model.own_rows, strict=True):
+        ngrams = sum(model.vector(letter * 2) / 2**0.5 for letter in word)
+        expected = (own + ngrams) / (1 + len(word)) ** 0.5
+        np.testing.assert_allclose(model.vectors_[word], expected, atol=1e-5)

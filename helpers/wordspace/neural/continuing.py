@@ -9,6 +9,20 @@ from wordspace.text.vocabulary import Vocabulary
 from wordspace.vectors.word_vectors import WordVectors
 
 
+def respelt(text: Numbered, old: WordVectors) -> Numbered:
+    """The text with its words as the old vectors spell them, so that "paris" trains "Paris".
+
+    Where token lists have two spellings of one old word, the exact or else the commoner one is it.
+    """
+    words, taken = list(text.words), set(text.words)
+    for i in np.argsort(-text.totals(), kind="stable").tolist():
+        row = old.vocabulary.find(words[i])
+        if row is not None and (spelling := old.vocabulary.words[row]) not in taken:
+            words[i] = spelling
+            taken.add(spelling)
+    return Numbered(text.ids, words)
+
+
 def words_to_train(
     text: Numbered, old: WordVectors, min_count: int, max_words: int | None
 ) -> Vocabulary:

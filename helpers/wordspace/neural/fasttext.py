@@ -14,7 +14,7 @@ from wordspace.neural.word2vec import Auto, Inputs, Word2Vec
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_int
 from wordspace.text.corpus import Splitter
-from wordspace.text.tokens import normalize
+from wordspace.text.spelling import as_phrase, normalize
 from wordspace.text.vocabulary import Vocabulary
 from wordspace.vectors.word_vectors import WordVectors
 
@@ -89,7 +89,7 @@ class FastText(Word2Vec):
             return self.vectors_[word]
         if not isinstance(word, str):
             raise TypeError(f"Words must be strings; got {word!r}.")
-        buckets = np.array(self._hash(normalize(word)), np.int64)
+        buckets = np.array(self._hash(word), np.int64)
         if not len(buckets) or not len(self.buckets_):
             return np.zeros(self.ngram_matrix_.shape[1], np.float32)
         rows = self.buckets_.searchsorted(buckets)
@@ -107,7 +107,9 @@ class FastText(Word2Vec):
             check_is_fitted(self, "vectors_")
 
     def _hash(self, word: str) -> list[int]:
-        ngrams, buckets = character_ngrams(word, self.ngram_range), int(self.buckets)
+        """The buckets of a word's n-grams, which are the same in any letter case."""
+        ngrams = character_ngrams(as_phrase(normalize(word)), self.ngram_range)
+        buckets = int(self.buckets)
         return [zlib.crc32(n.encode("utf-8", "surrogatepass")) % buckets for n in ngrams]
 
     def _check_settings(self) -> None:

@@ -110,7 +110,7 @@ class Word2Vec(Model):
         if self.init is None:
             ids, vocabulary = encode(corpus, self.min_count, self.max_words, self.tokenizer)
         else:
-            text = Numbered.read(corpus, self.tokenizer)
+            text = continuing.respelt(Numbered.read(corpus, self.tokenizer), self.init)
             vocabulary = continuing.words_to_train(text, self.init, self.min_count, self.max_words)
             ids = text.translate(vocabulary)
         require_neighbours(ids)
