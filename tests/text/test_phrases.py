@@ -60,3 +60,22 @@ def test_a_phrase_has_one_spelling_from_text_to_file_and_back(tmp_path):
 def test_bad_input(settings, corpus, message):
     with pytest.raises(ValueError, match=message):
         ws.Phrases(**settings).fit(corpus)
+
+
+@pytest.mark.parametrize("stem", [None, "english"])
+@pytest.mark.parametrize("between", ["and", "as well as"])
+def test_only_words_that_stood_side_by_side_are_joined(stem, between):
+    tokenizer = ws.Tokenizer(stop_words=["and", "as well as", "in"], stem=stem)
+    texts = [f"w{n} salt {between} pepper in New York v{n}" for n in range(20)]
+    phrases = ws.Phrases(threshold=1, tokenizer=tokenizer).fit(texts)
+    assert list(phrases.phrases_) == ["new_york"]
+    assert phrases.transform([f"new {between} york, New York"]) == [["new", "york", "new_york"]]
+
+
+def test_a_stop_word_parts_token_lists_and_mean_vectors_too():
+    tokenizer = ws.Tokenizer(stop_words=["and"])
+    lists = [[f"w{n}", "salt", "AND", "pepper"] for n in range(20)]
+    assert ws.Phrases(threshold=0.1, tokenizer=tokenizer).fit(lists).phrases_ == {}
+    vectors = ws.WordVectors(["salt", "pepper", "salt_pepper"], np.eye(3))
+    means = vectors.average(["salt and pepper", "salt pepper"], tokenizer)
+    assert means.tolist() == [[0.5, 0.5, 0], [0, 0, 1]]

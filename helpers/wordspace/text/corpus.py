@@ -77,6 +77,13 @@ def sentences_of(document: Document, tokenizer: Splitter | None = None) -> list[
     return [*split(document)] or [""]
 
 
+def stretches_of(document: Document, tokenizer: Splitter | None = None) -> list[list[str]]:
+    """`tokens_of` a document, in runs that stood side by side: a dropped stop word ends a run."""
+    if type(tokenizer) is not Tokenizer or not tokenizer.stop_words:
+        return [tokens_of(document, tokenizer)]
+    return tokenizer.stretches(document if isinstance(document, str) else tokens_of(document))
+
+
 def text_of(document: Document) -> str:
     """For models that cut text in their own way. A list of tokens is joined by spaces."""
     return document if isinstance(document, str) else " ".join(tokens_of(document))

@@ -16,6 +16,7 @@ from wordspace.text.corpus import (
     Splitter,
     each_document,
     sentences_of,
+    stretches_of,
     tokens_of,
 )
 from wordspace.text.runs import Runs
@@ -26,10 +27,17 @@ class Phrases(TransformerMixin, BaseEstimator):
     """Joins neighbours that meet far more often than chance would have it (Mikolov et al., 2013).
 
     A pair is a phrase if (count(a b) - min_count) / (count(a) count(b)) × N is above `threshold`,
-    where N is the number of distinct words and pairs, as in gensim. In a string, no phrase crosses
-    a sentence end. A second `Phrases`, fitted on the result, finds new_york_times.
+    where N is the number of distinct words and pairs, as in gensim. No phrase crosses a sentence
+    end or a dropped stop word. A second `Phrases`, fitted on the result, finds new_york_times.
 
-    phrases_: each phrase with its score, the highest first.
+    min_count: a pair must be seen more often than this.
+    threshold: the least score. Raise it for fewer phrases.
+    tokenizer: a `Tokenizer`, or any function from a string to its tokens.
+
+    After `fit`, `phrases_` has each phrase with its score, the highest first.
+
+    >>> Phrases(min_count=1, threshold=1).fit_transform(["in New York", "New York is big"])
+    [['in', 'new_york'], ['new_york', 'is', 'big']]
     """
 
     def __init__(
@@ -40,11 +48,16 @@ class Phrases(TransformerMixin, BaseEstimator):
         self.tokenizer = tokenizer
 
     def fit(self, corpus: Corpus, y: object = None) -> Self:
+        """Find the phrases of `corpus`. `y` is ignored, as in any unsupervised pipeline step."""
         require_int(min_count=self.min_count)
         require_between(0, threshold=self.threshold)
         documents = each_document(corpus)
         sentences = (part for text in documents for part in sentences_of(text, self.tokenizer))
-        scores = self._score(Numbered.read(sentences, self.tokenizer))
+        if getattr(self.tokenizer, "stop_words", None):
+            text = Numbered.read(run for s in sentences for run in stretches_of(s, self.tokenizer))
+        else:
+            text = Numbered.read(sentences, self.tokenizer)
+        scores = self._score(text)
         spelt = {pair: as_phrase(" ".join(pair)) for pair in scores}
         self.phrases_ = {spelt[pair]: score for pair, score in scores.items()}
         self._runs = Runs((pair, [phrase]) for pair, phrase in spelt.items())
@@ -66,7 +79,8 @@ class Phrases(TransformerMixin, BaseEstimator):
     def _joined(self, document: Document) -> list[str]:
         tokens: list[str] = []
         for sentence in sentences_of(document, self.tokenizer):
-            tokens += self._runs.replace(tokens_of(sentence, self.tokenizer))
+            for stretch in stretches_of(sentence, self.tokenizer):
+                tokens += self._runs.replace(stretch)
         return tokens
 
     def _score(self, text: Numbered) -> dict[tuple[str, str], float]:

@@ -2,7 +2,7 @@
 
 import warnings
 from functools import cache, lru_cache
-from itertools import accumulate, filterfalse, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import Literal
 
 import regex
@@ -63,15 +63,17 @@ class Tokenizer:
                 f"Expected one string, got {type(text).__name__}. "
                 "For many texts, write [tokenize(text) for text in texts]."
             )
-        tokens = self._split(text)
-        if self.stop_words:
-            tokens = self._stop_phrases.replace(tokens)
-        if self.stem:
-            stems = _stems(self.stem, self.stop_words, self._user_words)
-            return list(filter(None, map(stems.__getitem__, tokens)))
-        if self.stop_words:
-            return list(filterfalse(self.stop_words.__contains__, tokens))
-        return tokens
+        if not self.stop_words and not self.stem:
+            return self._split(text)
+        return list(filter(None, self._with_gaps(text)))
+
+    def stretches(self, document: str | list[str]) -> list[list[str]]:
+        """A document's tokens in runs that stood side by side: a stop word ends a run."""
+        if isinstance(document, str):
+            tokens = self._with_gaps(document)
+        else:
+            tokens = ["" if normalize(token) in self.stop_words else token for token in document]
+        return [list(run) for is_kept, run in groupby(tokens, bool) if is_kept]
 
     def spaced(self, text: str) -> bytes:
         """The tokens in UTF-8, with one space or more between them. Most text is never split."""
@@ -96,6 +98,13 @@ class Tokenizer:
             return tokens
         return [token for token in tokens if normalize(token) not in self.stop_words]
 
+    def _with_gaps(self, text: str) -> list[str]:
+        """The tokens, with "" in place of each stop word or phrase."""
+        tokens, stops = self._stop_phrases.replace(self._split(text)), self.stop_words
+        if self.stem:
+            return list(map(_stems(self.stem, stops, self._user_words).__getitem__, tokens))
+        return ["" if token in stops else token for token in tokens]
+
     def _split(self, text: str) -> list[str]:
         if self.unit == "char":
             return _CHARACTER.findall(prepare(text))
@@ -116,7 +125,7 @@ class Tokenizer:
                 stacklevel=3,
             )
             phrases = []
-        return frozenset(words), Runs((phrase, []) for phrase in phrases)
+        return frozenset(words), Runs((phrase, [""]) for phrase in phrases)
 
     def __repr__(self) -> str:
         stems = f", {self.stem} stems" if self.stem else ""

@@ -6,7 +6,15 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wordspace.support.arrays import Floats
-from wordspace.text.corpus import BREAK, Corpus, Numbered, Splitter, each_document, tokens_of
+from wordspace.text.corpus import (
+    BREAK,
+    Corpus,
+    Numbered,
+    Splitter,
+    each_document,
+    stretches_of,
+    tokens_of,
+)
 from wordspace.text.vocabulary import Vocabulary
 
 
@@ -15,7 +23,7 @@ def average(
 ) -> Floats:
     """Strings are joined into the vocabulary's phrases. A list of tokens is taken as it is."""
     text = Numbered.read(
-        vocabulary.join_phrases(tokens_of(document, tokenizer))
+        [t for run in stretches_of(document, tokenizer) for t in vocabulary.join_phrases(run)]
         if isinstance(document, str)
         else tokens_of(document, tokenizer)
         for document in each_document(corpus)
