@@ -9,10 +9,15 @@ import lzma
 import os
 import pickle
 import random
+import re
 import subprocess
 import sys
+import tracemalloc
+import zipfile
+from datetime import date
 
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -115,6 +120,7 @@ def test_tokens_are_split_at_any_space_and_kept_as_written(read):
         "id|review\n1|hot, green tea\n2|绿茶\n",
     ],
 )
+@pytest.mark.filterwarnings("ignore:Left out . rows? with no text")
 def test_tables_as_spreadsheets_save_them(read, content):
     assert read("a.csv", content, column="review") == ["hot, green tea", "绿茶"]
 
@@ -164,7 +170,8 @@ def test_a_long_cell_is_read(read):
 
 def test_json_lines_may_have_bare_texts_and_missing_ones(read):
     content = '{"Body": "a"}\n{"body": null}\n{"body": NaN}\n"b"\n'
-    assert read("a.jsonl", content, column="body") == ["a", "b"]
+    with pytest.warns(UserWarning, match="2 rows with no text.*line 2; line 3"):
+        assert read("a.jsonl", content, column="body") == ["a", "b"]
 
 
 @pytest.mark.parametrize(
@@ -207,6 +214,8 @@ def test_json_lines_may_have_bare_texts_and_missing_ones(read):
         pytest.param("a.jsonl", "[" * 100_000, {}, "not one whole JSON value", id="nested"),
         ("a.txt.gz", "plain", {}, "not a .gz file"),
         pytest.param("a.txt.gz", gzip.compress(b"tea")[:-9], {}, "is damaged", id="cut"),
+        ("a.json", '{"id": [1], "text": ["a", "b"]}', {}, "not columns of one length"),
+        ("a.jsonl", '{"id": [1], "text": ["a"]}\n' * 2, {"id_column": "id"}, "line 1: .*one value"),
         ("a.xlsx", "PK", {}, "not a workbook"),
     ],
 )
@@ -224,6 +233,7 @@ def test_a_wrong_path_fails_at_once(tmp_path):
         ws.read_documents("")
 
 
+@pytest.mark.filterwarnings("ignore:Left out 1 file with no text")
 def test_a_folder_is_a_document_a_file(tmp_path):
     for name, content in {
         "b.TXT": "\ufeffgreen\r\ntea\r\n".encode(),
@@ -279,6 +289,7 @@ def test_a_json_array(read, indent):
     assert read("a.json", json.dumps(DOCS, indent=indent)) == DOCS
 
 
+@pytest.mark.filterwarnings("ignore:Left out 1 row with no text")
 def test_a_workbook(tmp_path):
     book, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
     for row in [["Tea, 2024"], [], ["ID", "Text"], [17, "绿茶"], [18, None], [None, 2024]]:
@@ -301,7 +312,7 @@ def test_a_workbook(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "columns"),
     [
-        ("a.csv", "text,Key\ntea,007\n,8\n茶,b\n", {"id_column": "key"}),
+        ("a.csv", "text,Key\ntea,007\n茶,b\n", {"id_column": "key"}),
         ("a.tsv", "007\ttea\nb\t茶\n", {"column": 2, "id_column": 1}),
         (
             "a.json",
@@ -320,3 +331,123 @@ def test_paragraphs_are_unwrapped(read):
     book = "Green tea\r\nis hot.\r\n \r\n\r\n我爱喝绿\r\n茶。"
     assert read("a.txt", book, paragraphs=True) == ["Green tea is hot.", "我爱喝绿茶。"]
     assert read("a.txt", "我 喝\n茶", paragraphs=True, pretokenized=True) == [["我", "喝", "茶"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "place"),
+    [
+        ("a.csv", "id,text\n1,a\n2,\n3,b\n", "line 3"),
+        ("a.csv", "id,text\n1,a\n,\n3,b\n,\n,\n", "line 3"),
+        ("a.csv", "id,text\n1,a\n2,b\n3, \n", "line 4"),
+        ("a.csv", "id,text\n1,a\nid,text\n2,b\n", "line 3"),
+        ("a.csv", "text\na\n\nb\n\n", "line 3"),
+        ("a.json", '["a", null, "b"]', "item 2"),
+    ],
+)
+def test_a_row_that_is_left_out_is_announced(read, name, content, place):
+    with pytest.warns(UserWarning, match=rf"Left out 1 row with no text in .*: {place}\. Pos"):
+        assert read(name, content) == ["a", "b"]
+
+
+def test_an_empty_file_in_a_folder_is_announced(read, tmp_path):
+    read("b.txt", "tea")
+    (tmp_path / "a.txt").touch()
+    with pytest.warns(UserWarning, match=r"Left out 1 file with no text in .*: a\.txt"):
+        assert list(ws.read_documents(tmp_path)) == ["tea"]
+
+
+COLUMNS = {"id": [1.0, 2.0], "text": ["green tea", "绿茶"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.json", json.dumps(COLUMNS)),
+        ("a.jsonl", json.dumps(COLUMNS)),
+        ("a.json", json.dumps(COLUMNS, indent=2)),
+        ("a.json", pd.DataFrame(COLUMNS).to_json()),
+        ("a.json", pd.DataFrame(COLUMNS).to_json(orient="records", lines=True)),
+    ],
+)
+def test_json_may_hold_a_table_by_columns(read, tmp_path, name, content):
+    assert read(name, content) == COLUMNS["text"]
+    named = ws.read_documents(tmp_path / name, id_column="id").named()
+    assert dict(named) == {"1": "green tea", "2": "绿茶"}
+
+
+def test_a_list_in_one_of_several_objects_is_still_one_text(read):
+    line = '{"text": ["green", "tea"], "tags": ["a", "n"]}'
+    assert read("a.jsonl", f"{line}\n{line}") == ["green tea"] * 2
+    assert read("a.json", f"[{line}]") == ["green tea"]
+    assert read("a.json", '{"text": ["green", "tea"]}') == ["green", "tea"]
+
+
+@pytest.fixture
+def book():
+    book = openpyxl.Workbook()
+    for row in [["id", "text"], [date(2024, 5, 1), "green_x000D_\ntea"], [2, "绿茶"]]:
+        book.active.append(row)
+    return book
+
+
+def read_book(book, folder):
+    book.save(folder / "a.xlsx")
+    return dict(ws.read_documents(folder / "a.xlsx", id_column="id").named())
+
+
+SHEET = {"2024-05-01": "green\r\ntea", "2": "绿茶"}
+
+
+@pytest.mark.parametrize("state", ["hidden", "veryHidden"])
+def test_a_hidden_sheet_is_passed_over(book, tmp_path, state):
+    old = book.create_sheet("Old", 0)
+    old.append(["id", "text"])
+    old.append([1, "stale"])
+    old.sheet_state, book.active = state, 1
+    assert read_book(book, tmp_path) == SHEET
+
+
+def test_a_hidden_sheet_of_an_opendocument_file_is_passed_over(tmp_path):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    row = f"<table:table-row>{cell}</table:table-row>"
+    table = f'<table:table table:name="{{0}}" table:style-name="{{0}}">{row}{row}</table:table>'
+    table = table.replace("{}", "text", 1).replace("{}", "{0}")
+    style = '<style:style style:name="old"><style:table-properties table:display="false"/>'
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as file:
+        file.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        file.writestr("META-INF/manifest.xml", "<manifest/>")
+        tables = table.format("old") + table.format("new")
+        file.writestr("content.xml", f"<d>{style}</style:style>{tables}</d>")
+    assert list(ws.read_documents(tmp_path / "a.ods")) == ["new"]
+
+
+@pytest.mark.parametrize("stored", ["<v />", "<v>0</v>", "<v>7</v>"])
+def test_a_formula_needs_a_stored_value(book, tmp_path, stored):
+    book.active.append([3, "=3+4"])
+    book.save(saved := io.BytesIO())
+    with zipfile.ZipFile(saved) as old, zipfile.ZipFile(tmp_path / "a.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(rb"<v ?/>|<v></v>", stored.encode(), old.read(name)))
+    documents = ws.read_documents(tmp_path / "a.xlsx")
+    if "7" in stored:
+        assert list(documents)[-1] == "7"
+    else:
+        with pytest.raises(ValueError, match="row 4: the formula in column 2 has no stored value"):
+            list(documents)
+
+
+def test_an_error_in_a_cell_is_no_text(book, tmp_path):
+    book.active.append([3, "#N/A"])
+    with pytest.warns(UserWarning, match="Left out 1 row.*row 4"):
+        assert read_book(book, tmp_path) == SHEET
+
+
+def test_a_stray_cell_far_away_costs_no_memory(book, tmp_path):
+    book.active["XFD5000"] = "x"
+    tracemalloc.start()
+    try:
+        with pytest.warns(UserWarning, match="with no text"):
+            assert read_book(book, tmp_path) == SHEET
+        assert tracemalloc.get_traced_memory()[1] < 20e6
+    finally:
+        tracemalloc.stop()

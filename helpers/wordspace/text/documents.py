@@ -24,7 +24,6 @@ from wordspace.text.headers import Column, Record, list_names
 from wordspace.text.json_records import read_json
 from wordspace.text.named import Named
 from wordspace.text.tables import read_table
-from wordspace.text.workbooks import read_workbook
 
 _TEXT = {"", ".txt", ".text", ".md", ".rst"}
 _TABLE = {".csv", ".tsv"}
@@ -58,24 +57,36 @@ class Documents(Generic[Kind]):
         return "paragraph" if self.paragraphs else "line" if self.files[0] == self.path else "file"
 
     def __iter__(self) -> Iterator[Kind]:
-        return map(itemgetter(1), self._pairs())
+        return map(itemgetter(1), self.records())
 
     def named(self) -> Iterator[Named]:
-        """Each document with its id or, if it has none, its place: "line 3" or "a/b.txt"."""
-        return map(Named._make, self._pairs())
+        """Each document after its id or, if it has none, its place: "line 3" or "a/b.txt"."""
+        return (Named(own_id or place, document) for place, document, own_id in self.records())
 
-    def _pairs(self) -> Iterator[tuple[str, Kind]]:
+    def records(self) -> Iterator[tuple[str, Kind, str]]:
+        """Each document between its place and its cell of `id_column`, which may be ""."""
         lengths = defaultdict[int, int](int)  # twice as quick as a Counter
+        blank: list[str] = []
+        unit = self.unit
         for file in self.files:
             inner = "" if file == self.path else file.relative_to(self.path).as_posix()
             for place, text, own_id in self._read(file):
+                where = f"{inner}, {place}" if inner and place else inner or place
                 if text := text.strip():
                     document: Any = text.split() if self.pretokenized else text
                     lengths[len(document)] += 1
-                    where = f"{inner}, {place}" if inner and place else inner or place
-                    yield own_id.strip() or where, document
+                    yield where, document, own_id.strip()
+                elif unit != "line":  # in a text file, a blank line is only spacing
+                    blank.append(where)
         if not lengths:
             raise ValueError(f"{self.path} holds no text.")
+        if blank:
+            warnings.warn(
+                f"Left out {len(blank):,} {unit}{'s' * (len(blank) > 1)} with no text in "
+                f"{self.path}: {'; '.join(blank[:3])}{'; ...' * (len(blank) > 3)}. Positions count "
+                f"only the {unit}s that were kept, so find a document by its name or id.",
+                stacklevel=1,
+            )
         while self.when_read:
             self.when_read.pop()(Counter(lengths))
 
@@ -84,6 +95,8 @@ class Documents(Generic[Kind]):
         if (suffix := format_of(file)) in _JSON:
             return read_json(file, column, self.id_column, self.encoding)
         if suffix in WORKBOOKS:
+            from wordspace.text.workbooks import read_workbook  # openpyxl is slow to import
+
             return read_workbook(file, column, self.id_column)
         if self.unit == "row":
             return read_table(file, column, self.id_column, self.encoding)

@@ -1,7 +1,7 @@
 """Finding a table's header among its titles and data, and a column in the header."""
 
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, zip_longest
 from pathlib import Path
 
 from wordspace.text.spelling import normalize
@@ -27,6 +27,32 @@ def list_names(names: Iterable[str]) -> str:
 
 def filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row)
+
+
+def typed(value: object) -> str:
+    """A value as it was typed. Workbooks and pandas keep the id 17 as 17.0."""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def records(
+    rows: Iterable[tuple[int, Row]], unit: str, header: Row, text: int, name: int | None
+) -> Iterator[Record]:
+    """The text and id of each numbered row. Empty rows at the end of a table are only padding."""
+    empty: list[int] = []
+    for number, row in rows:
+        if not row[text].strip() and not any(map(str.strip, row)):
+            empty.append(number)
+            continue
+        if empty:
+            yield from ((f"{unit} {earlier}", "", "") for earlier in empty)
+            empty.clear()
+        is_header = row[text : text + 1] == header[text : text + 1] and _same(row, header)
+        own_id = "" if name is None else row[name]
+        yield f"{unit} {number}", "" if is_header else row[text], own_id
+
+
+def _same(row: Row, other: Row) -> bool:
+    return all(a == b for a, b in zip_longest(row, other, fillvalue=""))
 
 
 def find_header(rows: Sequence[Row], column: str) -> int | None:

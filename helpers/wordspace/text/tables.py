@@ -19,6 +19,7 @@ from wordspace.text.headers import (
     find_name,
     no_column,
     position,
+    records,
 )
 
 LONGEST_CELL = 10**7  # characters
@@ -46,12 +47,24 @@ def read_table(
     locate = partial(position, path, layout.header, layout.width)
     text, name = locate(column), None if id_column is None else locate(id_column, "id-column")
     quoted = layout.delimiter != "\t" or not path.is_file() or _is_quoted(path, encoding, layout)
-    body, last = chain(head[layout.lines_above :], lines), max(text, name or 0)
-    for number, row in _rows(path, body, layout, quoted):
-        if len(row) == layout.width or (len(row) > last and not filled(row[layout.width :])):
-            if row != layout.header:
-                yield f"line {number}", row[text], "" if name is None else row[name]
-        elif filled(row):
+    rows = _rows(path, chain(head[layout.lines_above :], lines), layout, quoted)
+    whole = _whole_rows(path, rows, layout, last=max(text, name or 0))
+    yield from records(whole, "line", layout.header, text, name)
+
+
+def _whole_rows(
+    path: Path, rows: Iterable[tuple[int, Row]], layout: Layout, last: int
+) -> Iterator[tuple[int, Row]]:
+    """Rows that reach the column `last`. A blank line is a row only in a table of one column."""
+    for number, row in rows:
+        if len(row) == layout.width:
+            yield number, row
+        elif not filled(row):
+            if len(row) > 1 or layout.width == 1:
+                yield number, [""] * layout.width
+        elif len(row) > last and not filled(row[layout.width :]):
+            yield number, row
+        else:
             raise ValueError(
                 f"{path}, line {number}: expected {layout.width} cells and found {len(row)}. "
                 f"Put double quotes around a text that holds {layout.delimiter!r} or a line break."
