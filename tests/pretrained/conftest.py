@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 
@@ -29,3 +30,20 @@ def folder(english, tmp_path):
         else:
             shutil.copyfile(source, copy)
     return tmp_path / "model"
+
+
+@pytest.fixture
+def change(folder):
+    """Adds settings to one of the folder's JSON files."""
+
+    def add(name, more):
+        settings = json.loads((folder / name).read_bytes()) if (folder / name).exists() else {}
+        changed = settings + more if isinstance(more, list) else settings | more
+        (folder / name).write_text(json.dumps(changed), encoding="utf-8")
+
+    return add
+
+
+@pytest.fixture(autouse=True)
+def _own_vector_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("WORDSPACE_VECTOR_CACHE", str(tmp_path / "vectors"))

@@ -1,8 +1,12 @@
 import json
+import os
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
+import torch
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
@@ -10,7 +14,9 @@ import wordspace as ws
 from coursekit.cli.app import app
 from wordspace.cli.errors import run
 from wordspace.datasets.store import DataError
-from wordspace.pretrained.reader import reader_of
+from wordspace.pretrained import subwords
+from wordspace.pretrained.runner import runner_of
+from wordspace.text.named import Named
 
 DOCUMENTS = ["The doctor treats her patients.", "", "A striker scored twice.", "Shares fell."]
 
@@ -59,8 +65,8 @@ def test_the_end_of_a_long_document_is_found(english):
 
 
 @pytest.mark.parametrize("length", [0, 254, 255, 444, 445, 10_001])
-def test_windows_cover_every_token(english, length):
-    windows = reader_of(english).windows(np.arange(length))
+def test_windows_cover_every_token(length):
+    windows = subwords.windows(np.arange(length), 254)
     assert set(np.concatenate(windows)) == set(range(length))
     assert {len(window) for window in windows} == {min(length, 254)}
 
@@ -79,7 +85,7 @@ def test_distilled_words(english):
 @pytest.mark.slow
 def test_the_default_reads_chinese_and_an_english_model_says_that_it_cannot(english, multilingual):
     assert ws.SentenceEncoder().fit(DOCUMENTS).search("医生给病人看病")[0][0] == 0
-    with pytest.warns(UserWarning, match="does not know .* of these tokens"):
+    with pytest.warns(UserWarning, match="does not know . of these . tokens"):
         ws.SentenceEncoder(english).transform(["医生给病人看病"])
 
 
@@ -102,7 +108,7 @@ USAGE = "config_sentence_transformers.json"
 
 
 @pytest.mark.parametrize(
-    ("name", "change", "message"),
+    ("name", "more", "message"),
     [
         ("config.json", {"model_type": "mpnet"}, "architecture mpnet"),
         ("config.json", {"hidden_act": "relu"}, "hidden_act = relu"),
@@ -110,25 +116,47 @@ USAGE = "config_sentence_transformers.json"
         ("config.json", {"auto_map": {"AutoModel": "own.Model"}}, "code of its own"),
         ("1_Pooling/config.json", {"pooling_mode_cls_token": True}, "pools by cls_token and mean"),
         ("1_Pooling/config.json", {"pooling_mode": "max"}, "pools by max"),
-        (USAGE, {"prompts": {"query": "Find: "}}, "prompt 'Find: '"),
+        ("config.json", {"architectures": ["BertForSequenceClassification"]}, "cross-encoder"),
+        ("sentence_bert_config.json", {"query_length": 8}, "sets query_length"),
+        (USAGE, {"similarity_fn_name": "dot", "truncate_dim": 8}, "compares vectors by dot"),
         ("modules.json", [{"type": "sentence_transformers.models.Dense"}], "steps .*Dense"),
     ],
 )
-def test_what_we_do_not_implement_is_refused_by_name(folder, name, change, message):
-    settings = json.loads((folder / name).read_bytes())
-    changed = settings + change if isinstance(change, list) else settings | change
-    (folder / name).write_text(json.dumps(changed), encoding="utf-8")
+def test_what_we_do_not_implement_is_refused_by_name(folder, change, name, more, message):
+    change(name, more)
     with pytest.raises(ValueError, match=f"model .*{message}"):
         ws.SentenceEncoder(folder).fit(DOCUMENTS)
 
 
-def test_undeclared_prompts_are_refused(folder):
-    e5 = folder.rename(folder.with_name("e5-small-v2"))
-    with pytest.raises(ValueError, match="needs the prompts"):
-        ws.SentenceEncoder(e5).fit(DOCUMENTS)
-    (e5.rename(folder) / USAGE).unlink()
-    with pytest.raises(ValueError, match="prompts are unknown"):
+def test_a_plain_bert_and_a_prompt_that_is_not_pooled_are_refused(folder, change):
+    change("1_Pooling/config.json", {"include_prompt": False})
+    with pytest.raises(ValueError, match="leaves the prompt out"):
+        ws.SentenceEncoder(folder, query_prompt="Find: ").fit(DOCUMENTS)
+    (folder / "modules.json").unlink()
+    with pytest.raises(ValueError, match="not a sentence encoder"):
         ws.SentenceEncoder(folder).fit(DOCUMENTS)
+
+
+@pytest.mark.parametrize("clue", ["name", "card", "no settings"])
+def test_prompts_that_are_not_declared_must_be_given(folder, clue):
+    if clue == "name":
+        folder = folder.rename(folder.with_name("e5-small-v2"))
+    elif clue == "card":
+        (folder / "README.md").write_bytes(b"---\nbase_model: intfloat/e5-base\n---")
+    else:
+        (folder / USAGE).unlink()
+    with pytest.raises(ValueError, match='query_prompt="query: ", document_prompt="passage: "'):
+        ws.SentenceEncoder(folder, query_prompt="query: ").fit(DOCUMENTS)
+    given = ws.SentenceEncoder(folder, query_prompt="query: ", document_prompt="")
+    assert given.fit(DOCUMENTS).search("physician")[0][0] == 0
+
+
+def test_every_window_starts_with_the_prompt_and_an_empty_text_gets_none(english):
+    cutter = runner_of(english).subwords
+    [[prompt]] = cutter.cut(["passage:"])
+    long, empty = cutter.cut(["tea " * 300, " "], "passage: ")
+    assert [(len(window), *window[:2]) for window in long] == [(254, *prompt)] * 2
+    assert [len(window) for window in empty] == [0]
 
 
 @pytest.mark.parametrize("name", ["model.safetensors", "tokenizer.json", "config.json"])
@@ -139,3 +167,72 @@ def test_a_missing_or_damaged_file_is_named(folder, name):
     (folder / name).write_bytes(b"version https://git-lfs")
     with pytest.raises(DataError, match=f"{name} cannot be read"):
         ws.Bert.load(folder)
+
+
+def test_hits_carry_ids(model):
+    names = ["clinic", "blank", "match", "market"]
+    for fitted in (
+        clone(model).fit(DOCUMENTS, ids=names),
+        clone(model).fit(map(Named, names, DOCUMENTS)),
+    ):
+        rankings = fitted.search_many(["physician", "football"])
+        assert ws.evaluate.retrieval(rankings, ["clinic", "match"]).mrr == 1
+
+
+@pytest.mark.parametrize(("text", "query"), [("😍", "😡"), ("😍!", "😡!"), ("ᎣᏏᏲ ᏙᎯᏧ.", "ᏩᏙ ᎤᏍᏗ.")])
+def test_unknown_signs_match_nothing(model, text, query):
+    with pytest.warns(UserWarning, match="1 of the texts, such as .* match nothing"):
+        model.fit([text, "green tea 😍"])
+        assert model.search(query) == []
+    assert [position for position, _ in model.search("tea")] == [1]
+
+
+@pytest.mark.slow
+def test_the_default_model_knows_emoji_and_no_cherokee(multilingual):
+    encoder = ws.SentenceEncoder()
+    love, anger = encoder.transform(["😍", "😡"])
+    assert 0 < love @ anger < 0.99
+    with pytest.warns(UserWarning, match="match nothing"):
+        assert not encoder.transform(["ᎣᏏᏲ ᏙᎯᏧ.", "ᏩᏙ ᎤᏍᏗ."]).any()
+
+
+def test_a_static_row_is_three_parts_embedding_to_one_part_output(english):
+    bert = ws.Bert.load(english)
+
+    def both(ids):
+        with torch.no_grad():
+            return bert.words[ids], bert(torch.tensor([[101, i, 102] for i in ids]))[:, 1]
+
+    sample = both(np.linspace(0, len(bert.words) - 1, 256).astype(int).tolist())
+    embedding, output = (
+        (own[0] - many.mean(0)) / (many - many.mean(0)).std()
+        for own, many in zip(both([bert.tokenizer.token_to_id("tea")]), sample, strict=True)
+    )
+    expected = torch.nn.functional.normalize(3 * embedding + output, dim=0)
+    [row] = ws.StaticEncoder(english).fit(DOCUMENTS).transform(["tea"])
+    np.testing.assert_allclose(row, expected, atol=1e-4)
+
+
+def test_an_index_is_not_searched_with_another_model_than_made_it(folder, change):
+    index = ws.SentenceEncoder(folder).fit(DOCUMENTS)
+    change("config.json", {"num_hidden_layers": 5})
+    with pytest.raises(ValueError, match=r"has changed .* Fit again"):
+        index.search("physician")
+
+
+FORKING = """
+import multiprocessing, sys, torch, wordspace as ws
+torch.set_num_threads(2)
+def encode(text):
+    return ws.SentenceEncoder(sys.argv[1]).transform([text * 100])
+here = encode("tea ")
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    assert abs(pool.apply_async(encode, ["tea "]).get(60) - here).max() < 1e-5
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its workers")
+def test_a_forked_worker_can_encode(english):
+    environment = os.environ | {"OMP_NUM_THREADS": "2", "MKL_NUM_THREADS": "2"}
+    subprocess.run([sys.executable, "-c", FORKING, english], check=True, env=environment)

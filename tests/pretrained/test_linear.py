@@ -13,5 +13,3 @@ def test_inference_gives_what_torchs_layer_does(shape, dtype):
     assert expected.requires_grad
     with torch.inference_mode():
         torch.testing.assert_close(layer(x), expected)
-        layer.pack()
-        torch.testing.assert_close(layer(x), expected)

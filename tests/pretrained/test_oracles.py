@@ -5,7 +5,7 @@ import pytest
 import torch
 
 import wordspace as ws
-from wordspace.datasets.pretrained import model_file
+from wordspace.datasets.pretrained import ENCODER_FILES, model_file
 
 pytestmark = pytest.mark.slow
 
@@ -66,3 +66,68 @@ def test_xquad(english, need):
         for model in (hybrid, hybrid.keywords_, hybrid.dense_)
     )
     assert both > max(keywords, dense) and dense > 0.88
+
+
+USAGE = "config_sentence_transformers.json"
+FIRST_TOKEN = {"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}
+
+
+def assert_alike(ours, theirs):
+    documents = theirs.encode_document(TEXTS, normalize_embeddings=True)
+    np.testing.assert_allclose(ours.transform(TEXTS), documents, 0, 1e-4)
+    queries = theirs.encode_query(TEXTS, normalize_embeddings=True)
+    np.testing.assert_allclose(ours.transform_queries(TEXTS), queries, 0, 1e-4)
+    np.testing.assert_allclose(ours.fit(TEXTS).scores(TEXTS[0]), documents @ queries[0], 0, 1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "more"),
+    [
+        ("1_Pooling/config.json", FIRST_TOKEN),
+        (USAGE, {"prompts": {"query": "Find this: ", "document": "un"}}),
+        (USAGE, {"truncate_dim": 64}),
+        ("tokenizer_config.json", {"do_lower_case": False, "tokenize_chinese_chars": False}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*does not know")
+def test_a_models_own_settings_are_followed(folder, change, tmp_path, name, more):
+    from sentence_transformers import SentenceTransformer
+
+    change(name, more)
+    theirs = SentenceTransformer(str(folder), device="cpu")
+    assert_alike(ws.SentenceEncoder(folder), theirs)
+    theirs.save(str(tmp_path / "saved"), create_model_card=False)
+    assert_alike(ws.SentenceEncoder(tmp_path / "saved"), theirs)
+
+
+def test_prompts_with_a_tokenizer_that_marks_spaces(multilingual, need_model):
+    from sentence_transformers import SentenceTransformer
+
+    [file] = need_model(multilingual, "tokenizer_config.json")
+    theirs = SentenceTransformer(str(file.parent), prompts={"query": "q: ", "document": "文："})
+    assert_alike(ws.SentenceEncoder(query_prompt="q: ", document_prompt="文："), theirs)
+
+
+def test_e5_under_any_name(need_model, tmp_path):
+    from sentence_transformers import SentenceTransformer
+
+    name, prompts = "intfloat/e5-small-v2", {"query": "query: ", "document": "passage: "}
+    files = [file for file in ENCODER_FILES if file != USAGE]
+    config, *_ = need_model(name, *files, "tokenizer_config.json")
+    theirs = SentenceTransformer(str(config.parent), device="cpu")
+    theirs.save(str(tmp_path / "mine"), create_model_card=False)
+    theirs.prompts = prompts
+    for model in (name, tmp_path / "mine"):
+        with pytest.raises(ValueError, match="is an E5 model"):
+            ws.SentenceEncoder(model).transform(TEXTS)
+        ours = ws.SentenceEncoder(model, query_prompt="query: ", document_prompt="passage: ")
+        assert_alike(ours, theirs)
+
+
+def test_hybrid_takes_a_sentence_transformer_with_its_prompts(folder):
+    from sentence_transformers import SentenceTransformer
+
+    theirs = SentenceTransformer(str(folder), device="cpu", prompts={"query": "Find: "})
+    ours = ws.SentenceEncoder(folder, query_prompt="Find: ")
+    first, second = (ws.Hybrid(dense=d).fit([*TEXTS, ""]).scores("a loan") for d in (ours, theirs))
+    np.testing.assert_allclose(first, second, 0, 1e-3)

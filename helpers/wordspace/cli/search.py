@@ -29,6 +29,15 @@ def search(
     model: Annotated[
         str | None, Option(help="That encoder's name or folder. The default reads 50 languages.")
     ] = None,
+    query_prompt: Annotated[
+        str | None, Option(help='What the encoder wants before a query, such as "query: ".')
+    ] = None,
+    document_prompt: Annotated[
+        str | None, Option(help='What it wants before a document, such as "passage: ".')
+    ] = None,
+    cache: Annotated[
+        bool, Option(help="Keep the encoder's vectors, and next time encode only what is new.")
+    ] = True,
     top: opt.Top = 10,
     id_column: opt.IdColumn = None,
     as_json: opt.Json = False,
@@ -38,11 +47,14 @@ def search(
     """List the documents that best match a query."""
     if not query.strip():
         raise ValueError("The query is empty. Give the words to look for.")
-    if model is not None and method not in ("dense", "hybrid"):
-        raise ValueError("--model is for --method dense or hybrid. Add one of those.")
+    encoder = opt.given(model=model, query_prompt=query_prompt, document_prompt=document_prompt)
+    if encoder and method not in ("dense", "hybrid"):
+        option = next(iter(encoder)).replace("_", "-")
+        raise ValueError(f"--{option} is for --method dense or hybrid. Add one of those.")
     names, texts = _read(file, id_column, reading)
     asked = query.split() if reading.pretokenized else query
-    [hits] = _fitted(method, texts, reading.tokenizer(), model).search_many([asked], top)
+    index = _fitted(method, texts, reading.tokenizer(), encoder | {"cache": cache})
+    [hits] = index.search_many([asked], top)
     if not hits:
         say(f"No document matches {query!r}.")
     rows = [
@@ -81,7 +93,9 @@ def similar(
     report(rows, as_json)
 
 
-def _fitted(method: Method, texts: list[Text], tokenizer: "ws.Tokenizer", model: str | None) -> Any:
+def _fitted(
+    method: Method, texts: list[Text], tokenizer: "ws.Tokenizer", encoder: dict[str, Any]
+) -> Any:
     """A model that has `search_many`."""
     match method:
         case "bm25":
@@ -92,10 +106,9 @@ def _fitted(method: Method, texts: list[Text], tokenizer: "ws.Tokenizer", model:
             rank = min(len(texts), len(ws.build_vocabulary(texts, tokenizer=tokenizer)))
             dim = min(_LSA_DIM, max(rank // 2, min(rank, 2)))
             return ws.LSA(dim=dim, tokenizer=tokenizer).fit(texts)
-    dense = ws.SentenceEncoder() if model is None else ws.SentenceEncoder(model)
-    return (dense if method == "dense" else ws.Hybrid(ws.BM25(tokenizer=tokenizer), dense)).fit(
-        texts
-    )
+    dense = ws.SentenceEncoder(**encoder)
+    model = dense if method == "dense" else ws.Hybrid(ws.BM25(tokenizer=tokenizer), dense)
+    return model.fit(texts)
 
 
 def _read(file: Path, id_column: str | None, reading: Reading) -> tuple[list[str], list[Text]]:

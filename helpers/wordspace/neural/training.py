@@ -12,7 +12,10 @@ from torch.utils.data import BatchSampler, DataLoader, RandomSampler, TensorData
 
 from wordspace.neural.outcome import require_stable
 from wordspace.support.checks import require_between, require_int, require_positive
+from wordspace.support.forking import survive_forks
 from wordspace.support.progress import progress
+
+survive_forks()
 
 
 @dataclass

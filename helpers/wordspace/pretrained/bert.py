@@ -10,11 +10,20 @@ from torch.nn import functional as F
 from wordspace.pretrained.checkpoint import read_shape, read_tokenizer, read_weights
 from wordspace.pretrained.linear import Linear
 from wordspace.support.arrays import Floats
+from wordspace.support.forking import survive_forks
 from wordspace.text.files import FilePath
+
+survive_forks()
 
 
 class Block(nn.Module):
-    """Each token gathers from the others by attention, and is then transformed alone."""
+    """Each token gathers from the others by attention, and is then transformed alone.
+
+    dim: the length of a token's vector.
+    heads: how many attentions run side by side, each on dim / heads of the numbers.
+    hidden: the width of the feed-forward layer.
+    eps: what a layer norm adds to the variance, so that it never divides by zero.
+    """
 
     def __init__(self, dim: int, heads: int, hidden: int, eps: float = 1e-12) -> None:
         super().__init__()
@@ -48,7 +57,19 @@ class Head(nn.Module):
 
 
 class Bert(nn.Module):
-    """A vector for each token in its context. `Bert.load` gives one with real weights."""
+    """A vector for each token in its context. `Bert.load` gives one with real weights.
+
+    size: how many subwords there are.
+    limit: how many positions there are, and so the most tokens in a text.
+    layers: how many blocks there are.
+    dim, heads, hidden, eps: as in `Block`.
+
+    >>> bert = Bert.load("sentence-transformers/all-MiniLM-L6-v2")
+    >>> bert.tokens("Green teapots")
+    ['[CLS]', 'green', 'tea', '##pot', '##s', '[SEP]']
+    >>> bert.states("Green teapots").shape
+    (7, 6, 384)
+    """
 
     tokenizer: Tokenizer
     head: Head
@@ -100,7 +121,7 @@ class Bert(nn.Module):
 
     @torch.inference_mode()
     def states(self, text: str) -> Floats:
-        """(layers + 1, tokens, dim): the embeddings, then the output of each block."""
+        """A text's vectors as (layers + 1, tokens, dim): embeddings, then each block's output."""
         states = [self.embed(torch.tensor([self.tokenizer.encode(text).ids]))]
         for block in self.blocks:
             states.append(block(states[-1]))

@@ -3,24 +3,23 @@
 Only JSON and safetensors are read, so nothing is unpickled and no downloaded code runs.
 """
 
-import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
+from tokenizers.normalizers import BertNormalizer
 from torch import Tensor
 
 from wordspace.datasets.pretrained import (
     ENGLISH_ENCODER,
-    NoSuchFileError,
     damaged,
     model_file,
     model_settings,
 )
+from wordspace.datasets.store import DataError, models
 from wordspace.text.files import FilePath
 
 _IMPLEMENTED = {"hidden_act": "gelu", "position_embedding_type": "absolute", "is_decoder": False}
@@ -74,7 +73,12 @@ _DISTILLED_PARTS = {
     "vocab_layer_norm": "cls.predictions.transform.LayerNorm",
     "vocab_projector.bias": "cls.predictions.bias",
 }
-_PROMPTS_UNDECLARED = re.compile(r"(?<![a-z\d])e5(?![a-z\d])", re.IGNORECASE)
+# Settings of tokenizer_config.json, with which transformers overrules those of tokenizer.json.
+_NORMALISING = {
+    "do_lower_case": "lowercase",
+    "strip_accents": "strip_accents",
+    "tokenize_chinese_chars": "handle_chinese_chars",
+}
 
 
 def read_shape(model: FilePath) -> dict[str, Any]:
@@ -83,12 +87,12 @@ def read_shape(model: FilePath) -> dict[str, Any]:
     if _is_distilled(model):
         config = {_DISTILLED_SETTINGS.get(name, name): value for name, value in config.items()}
     elif config.get("model_type") != "bert":
-        raise _refusal(model, f"has the architecture {config.get('model_type')}, not bert")
+        raise refusal(model, f"has the architecture {config.get('model_type')}, not bert")
     if config.get("auto_map"):
-        raise _refusal(model, "needs code of its own")
+        raise refusal(model, "needs code of its own")
     for setting, value in _IMPLEMENTED.items():
         if config.get(setting, value) != value:
-            raise _refusal(model, f"has {setting} = {config[setting]}")
+            raise refusal(model, f"has {setting} = {config[setting]}")
     if absent := [name for name in _SHAPE.values() if name not in config]:
         raise damaged(model_file(model, "config.json"), f"it has no {absent[0]}")
     shape = {ours: config[theirs] for ours, theirs in _SHAPE.items()}
@@ -104,8 +108,13 @@ def read_tokenizer(model: FilePath, size: int) -> Tokenizer:
         raise damaged(path, error) from None
     tokenizer.no_truncation()
     tokenizer.no_padding()
+    # The course's own models need no second file: in their pinned revisions the two agree.
+    if isinstance(tokenizer.normalizer, BertNormalizer) and model not in models():
+        settings = optional_settings(model, "tokenizer_config.json")
+        for theirs in _NORMALISING.keys() & settings.keys():
+            setattr(tokenizer.normalizer, _NORMALISING[theirs], settings[theirs])
     if tokenizer.get_vocab_size() > size or len(tokenizer.encode("").ids) != 2:
-        raise _refusal(model, "has a tokenizer that does not fit a BERT of its size")
+        raise refusal(model, "has a tokenizer that does not fit a BERT of its size")
     return tokenizer
 
 
@@ -123,7 +132,7 @@ def read_weights(model: FilePath, wanted: Mapping[str, Tensor]) -> dict[str, Ten
         if "cls.predictions.bias" not in stored:
             raise ValueError(f"{model} has no head that fills blanks. Load it without head=True.")
         if not model_settings(model, "config.json").get("tie_word_embeddings", True):
-            raise _refusal(model, "has output vectors that are not its embeddings")
+            raise refusal(model, "has output vectors that are not its embeddings")
     weights = {}
     for name, blank in wanted.items():
         published = ".".join(_PARTS.get(part, part) for part in name.split("."))
@@ -135,37 +144,13 @@ def read_weights(model: FilePath, wanted: Mapping[str, Tensor]) -> dict[str, Ten
     return weights
 
 
-def read_recipe(model: FilePath) -> tuple[int | None, bool]:
-    """A sentence encoder's limit in tokens, if it has one, and whether it wants lower case.
-
-    It must be BERT, then the mean of the tokens, compared by cosine, with no prompt.
-    """
-    read_shape(model)
-    if _PROMPTS_UNDECLARED.search(Path(model).name):
-        raise _refusal(model, 'needs the prompts "query: " and "passage: "')
+def optional_settings(model: FilePath, filename: str) -> Any:
+    """A JSON file's content, or {} if the model lacks it. A mirror may report that as any error."""
     try:
-        modules = model_settings(model, "modules.json")
-        usage = model_settings(model, "config_sentence_transformers.json")
-    except NoSuchFileError as error:
-        raise ValueError(f"{error} Without it, its pooling and prompts are unknown.") from None
-    steps = [module["type"].rpartition(".")[2] for module in modules]
-    if steps not in (["Transformer", "Pooling"], ["Transformer", "Pooling", "Normalize"]):
-        raise _refusal(model, f"has the steps {', '.join(steps)}")
-    pooling = model_settings(model, "1_Pooling/config.json")
-    flags = [name for name, on in pooling.items() if name.startswith("pooling_mode_") and on]
-    mode = pooling.get("pooling_mode") or " and ".join(flags).replace("pooling_mode_", "")
-    if mode not in ("mean", "mean_tokens"):
-        raise _refusal(model, f"pools by {mode}")
-    if prompts := [text for text in (usage.get("prompts") or {}).values() if text]:
-        raise _refusal(model, f"needs the prompt {prompts[0]!r}")
-    similarity = usage.get("similarity_fn_name") or "cosine"
-    if similarity != "cosine" and "Normalize" not in steps:
-        raise _refusal(model, f"compares vectors by {similarity}")
-    reading = model_settings(model, "sentence_bert_config.json")
-    limit = reading.get("max_seq_length")
-    if limit is None:  # newer files keep it with the tokenizer
-        limit = model_settings(model, "tokenizer_config.json").get("model_max_length")
-    return limit, bool(reading.get("do_lower_case"))
+        model_file(model, filename)
+    except DataError:
+        return {}
+    return model_settings(model, filename)
 
 
 def _is_distilled(model: FilePath) -> bool:
@@ -183,8 +168,9 @@ def _modern(name: str) -> str:
     return name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias")
 
 
-def _refusal(model: FilePath, reason: str) -> ValueError:
+def refusal(model: FilePath, reason: str) -> ValueError:
+    """The error for a model that we would run wrongly."""
     return ValueError(
         f"{model} {reason}, which wordspace does not implement. Use a model such as "
-        f"{ENGLISH_ENCODER}, or run this one with its publisher's library."
+        f"{ENGLISH_ENCODER}, or run this one with sentence-transformers, which Hybrid takes."
     )
