@@ -9,7 +9,7 @@ from joblib import Parallel, delayed
 
 from coursekit.book import finishing
 from coursekit.book.pages import Page, edition_of, edition_pages, saved_lesson
-from coursekit.files import replace_own_file
+from coursekit.files import own_files, remove_own_file, replace_own_file
 from coursekit.slides.deck import deck_html
 from coursekit.slides.fonts import repertoire, subset
 from coursekit.slides.page import MATHJAX
@@ -34,9 +34,20 @@ def build_site(lessons: list[Path], folder: Path, *, force: bool = False) -> Pat
     files = dict(_shared_files())
     for made in Parallel(n_jobs=-1)(jobs):
         files |= made
+    for name in _left_over(folder, files):
+        remove_own_file(folder / name, force=force, root=folder)
     for name, content in files.items():
         replace_own_file(folder / name, content, force=force, root=folder)
     return folder / "index.html"
+
+
+def _left_over(folder: Path, files: Files) -> list[str]:
+    """What an earlier book had there and this one has not, such as a lesson's solutions."""
+    ours = own_files(folder)
+    # A deck or a handout may have been written at the top too. A lesson's page has its notebook.
+    lessons = {Path(name).stem for name in ours if name.endswith(".ipynb")}
+    pages = {f"{lesson}{suffix}" for lesson in lessons for suffix in (".html", ".ipynb")}
+    return [name for name in ours if name not in files and ("/" in name or name in pages)]
 
 
 def _prefix(lang: Language) -> str:
