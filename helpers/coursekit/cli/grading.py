@@ -43,10 +43,20 @@ def grade(
         Path | None, Option(metavar="FILE", help="A class list, or the platform's grade sheet.")
     ] = None,
     column: Annotated[str, Option(metavar="TITLE", help="The roster's column to fill in.")] = "",
+    scale: Annotated[
+        str, Option(metavar="POINTS", help='Where the steps of a Moodle scale begin, as "3.5 6".')
+    ] = "",
     late: Annotated[bool, Option("--late", help="Mark the new work in this run as late.")] = False,
     remove: Annotated[
         list[str] | None, Option(metavar="STUDENT", help="Leave a student out from now on.")
     ] = None,
+    use: Annotated[
+        list[str] | None,
+        Option(metavar="STUDENT=N", help="Count that version of a student's work from now on."),
+    ] = None,
+    force: Annotated[
+        bool, Option("--force", help="Count the files given now, even if old or ungradable.")
+    ] = False,
     accept_other_versions: Annotated[
         bool, Option("--accept-other-versions", help="Grade older copies by today's source.")
     ] = False,
@@ -85,7 +95,10 @@ def grade(
         encoding=encoding,
         roster=roster,
         column=column,
+        scale=_thresholds(scale),
         remove=remove or (),
+        use=use or (),
+        force=force,
         late=late,
         plain_names=plain_names,
         accept_other_versions=accept_other_versions,
@@ -94,7 +107,7 @@ def grade(
     confinement = Confinement(not unconfined, memory, downloads=downloads)
     graded = grade_class(find_sheet(lesson), submissions or [], output, confinement, options)
     statuses = Counter(own.status for own in graded.standings).most_common()
-    echo(", ".join(f"{count} {status}" for status, count in statuses))
+    echo(", ".join(f"{count} {status}" for status, count in statuses) or "Nobody was graded.")
     echo(f"Wrote {', '.join(graded.written)} in {output}")
     for notice in graded.notices:
         echo(printable(notice))
@@ -106,3 +119,13 @@ def grade(
     for doubt, count in doubts.items():
         if count:
             echo(f"{count} {doubt}: see summary.html.")
+
+
+def _thresholds(scale: str) -> list[float]:
+    from coursekit.grading.tables import number
+
+    words = scale.split()
+    points = [value for word in words if (value := number(word.rstrip(","))) is not None]
+    if len(points) < len(words) or points != sorted({*points}):
+        raise BadParameter('give rising numbers with spaces, as "3.5 6"', param_hint="--scale")
+    return points

@@ -1,44 +1,85 @@
 """Running a cell as a notebook would. IPython is slow to start, so it waits until it is needed."""
 
 import ast
+import codeop
 import linecache
 import re
 import traceback
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from types import ModuleType
 from typing import Any
 
 from wordspace.course.exercises.checking import describe_error
 
 _OF_IPYTHON = re.compile(r"\b(display|get_ipython|IPython|await)\b")
+# Errors for want of what a student's own computer had: a package, file, keyboard or network.
+_LACK = re.compile(
+    r"^(?:(?:ModuleNotFound|Import|Usage|CalledProcess|EOF|OS|FileNotFound|NotADirectory|Permission"
+    r"|URL|Connection\w*|Data|Download|Unreachable|LocalEntryNotFound)Error|gaierror):",
+    re.MULTILINE,
+)
+_MOST_ERRORS = 4
+_lacking: set[ModuleType] = set()  # in which such an error has occurred
+
+
+def tells_of_lack(errors: str) -> bool:
+    return bool(_LACK.search(errors))
 
 
 def run_cell(module: ModuleType, code: str) -> str:
-    """Returns its error, if any."""
+    """Returns its errors, if any.
+
+    Once something was lacking, a statement that fails no longer ends its cell: on the student's
+    computer it worked, and the answer below it may not need it.
+    """
+    errors = []
     try:
-        tree = None if _OF_IPYTHON.search(code) else ast.parse(code)
-    except (SyntaxError, ValueError, RecursionError):  # it may hold a magic, such as %time
-        tree = None
-    try:
-        if tree:
-            _run_plainly(module, code, tree)
-        else:
-            _shell(module).run_cell(code).raise_error()
+        for statement in _statements(module, code):
+            try:
+                statement()
+            except Exception as error:
+                if tells_of_lack(describe_error(error)):
+                    _lacking.add(module)
+                if module not in _lacking or isinstance(error, MemoryError | SyntaxError):
+                    raise
+                errors.append(describe_error(error))
     except SyntaxError as error:
         error.filename = None
         *place, message = "".join(traceback.format_exception_only(error)).splitlines()
-        return "\n".join([f"{message} (line {error.lineno})", *place[1:]])[:400]
+        errors.insert(0, "\n".join([f"{message} (line {error.lineno})", *place[1:]])[:400])
     except BaseException as error:
-        return describe_error(error)
-    return ""
+        errors.insert(0, describe_error(error))
+    return "\n".join(errors[:_MOST_ERRORS])
 
 
-def _run_plainly(module: ModuleType, code: str, tree: ast.Module) -> None:
+def _statements(module: ModuleType, code: str) -> Iterator[Callable[[], object]]:
+    if _OF_IPYTHON.search(code) or not (tree := _parsed(code)):  # it may hold a magic, like %time
+        shell = _shell(module)
+        tree = _parsed(shell.transform_cell(code))
+        parts = list(map(ast.unparse, tree.body)) if tree else [code]
+        for place, part in enumerate(parts, 1):
+            yield partial(_run_in_shell, shell, part, is_shown=place == len(parts))
+        return
     name = f"<cell {hash(code)}>"
     linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
-    shown = [tree.body.pop()] if tree.body and isinstance(tree.body[-1], ast.Expr) else []
-    exec(compile(tree, name, "exec"), vars(module))
-    exec(compile(ast.Interactive(shown), name, "single"), vars(module))
+    compiler: Any = codeop.Compile()  # which remembers a `from __future__` import
+    for node in tree.body:
+        if node is tree.body[-1] and isinstance(node, ast.Expr):
+            yield partial(exec, compiler(ast.Interactive([node]), name, "single"), vars(module))
+        else:
+            yield partial(exec, compiler(ast.Module([node], []), name, "exec"), vars(module))
+
+
+def _parsed(code: str) -> ast.Module | None:
+    try:
+        return ast.parse(code)
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+
+
+def _run_in_shell(shell: Any, code: str, *, is_shown: bool) -> None:
+    shell.run_cell(code, silent=not is_shown).raise_error()
 
 
 @cache

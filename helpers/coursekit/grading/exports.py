@@ -6,8 +6,9 @@ from collections.abc import Mapping
 
 from coursekit.exercises.source import Sheet
 from coursekit.grading.overrides import ADJUSTMENT
+from coursekit.grading.reports import feedback_notebook
 from coursekit.grading.results import page_name
-from coursekit.grading.standings import Standing
+from coursekit.grading.standings import Standing, authors
 from coursekit.grading.tables import is_altered_by_excel, to_csv
 from wordspace.course.exercises.verdicts import figure
 from wordspace.support.escapes import spreadsheet_text
@@ -33,11 +34,21 @@ def grades_table(standings: list[Standing], sheet: Sheet) -> bytes:
     return to_csv(rows)
 
 
-def feedback_zip(standings: list[Standing], pages: Mapping[str, bytes]) -> bytes | None:
-    """The pages of those who have a score, under the names that the platform takes back."""
-    ready = [own.person for own in standings if own.person.feedback and own.total is not None]
+def feedback_zip(
+    standings: list[Standing], pages: Mapping[str, bytes], sheets: dict[str, Sheet]
+) -> bytes | None:
+    """The feedback of those who have a score, under the names that the platform takes back."""
+    files = {}
+    for own in authors(standings):
+        name = own.person.feedback.replace("/", " ").replace("\\", " ")
+        if not name or own.total is None:
+            continue
+        if own.person.platform != "canvas":
+            files[name] = pages[page_name(own.person.id)]
+        elif any(handin.fault != "no-notebook" for handin in own.record.handins):
+            # Canvas hands it over under the name of the student's own file, which is a notebook's.
+            files[f"{name.removesuffix('.html')}.ipynb"] = feedback_notebook(own, sheets)
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for person in ready:
-            entry = zipfile.ZipInfo(person.feedback.replace("/", " ").replace("\\", " "))
-            archive.writestr(entry, pages[page_name(person.id)], zipfile.ZIP_DEFLATED)
-    return content.getvalue() if ready else None
+        for name, feedback in files.items():
+            archive.writestr(zipfile.ZipInfo(name), feedback, zipfile.ZIP_DEFLATED)
+    return content.getvalue() if files else None

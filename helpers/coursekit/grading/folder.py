@@ -15,10 +15,11 @@ from coursekit.files import replace_file
 from coursekit.grading.records import Record
 from coursekit.grading.results import file_name
 
-FORMAT = 2
+FORMAT = 3  # which added to format 2 the versions of a student's work that do not count
 MARKER = "wordspace-grades.json"
 EDITED = "edited"
 OUTPUTS = ("grades.csv", "summary.html", "answers.html", "feedback", "feedback.zip", "records")
+_RECORDS = "records/[!.]*.json"
 
 
 class Folder:
@@ -33,7 +34,7 @@ class Folder:
     def records(self) -> dict[str, Record]:
         """By id, in lower case."""
         records = {}
-        for path in sorted(self.path.glob("records/[!.]*.json")):
+        for path in sorted(self.path.glob(_RECORDS)):
             try:
                 record = Record.from_bytes(path.read_bytes())
             except (ValueError, KeyError, TypeError):
@@ -87,6 +88,11 @@ class Folder:
         (self.path / EDITED).mkdir(exist_ok=True)
         places = (self.path / EDITED / f"{path.stem}-{n}{path.suffix}" for n in count(1))
         return path.rename(next(place for place in places if not place.exists()))
+
+
+def recorded_students(path: Path) -> set[str]:
+    """In lower case, without opening the folder."""
+    return {record.stem.casefold() for record in path.glob(_RECORDS)}
 
 
 @contextmanager

@@ -1,9 +1,10 @@
 """A class as it stands in an open folder: records, roster and decisions, and their outputs."""
 
 import base64
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from coursekit import CourseError
@@ -11,17 +12,19 @@ from coursekit.exercises.source import Sheet
 from coursekit.grading import overrides
 from coursekit.grading.exports import feedback_zip, grades_table
 from coursekit.grading.folder import EDITED, Folder
+from coursekit.grading.intake import Intake
+from coursekit.grading.members import Member, members
 from coursekit.grading.names import find
 from coursekit.grading.platforms import Person
-from coursekit.grading.records import Record, receive
+from coursekit.grading.records import Record, digest
 from coursekit.grading.reports import pages
-from coursekit.grading.results import Result, Ungradable
-from coursekit.grading.roster import Entry, Roster, enrolled
+from coursekit.grading.results import Ungradable
+from coursekit.grading.rosters import read_roster
+from coursekit.grading.rosters.base import Roster, Score, Terms
 from coursekit.grading.standings import Standing, standing
 from coursekit.grading.submissions import Submission
 from coursekit.grading.tables import MOST_BYTES, to_csv
 from coursekit.grading.work import Reader
-from wordspace.course.exercises.verdicts import figure
 from wordspace.language import tr
 
 
@@ -33,46 +36,71 @@ class Gradebook:
         self.records, self.reader = folder.records(), Reader(sheets)
         self._before = dict(self.records)
         self._roster: Roster | None = None
+        self._class: list[Member] = []
         self._decisions: overrides.Decisions = {}
 
-    def take(self, submissions: Iterable[Submission], *, late: bool) -> None:
-        for submission in submissions:
-            key = submission.person.id.casefold()
-            self.records[key] = receive(self.records.get(key), submission, late)
+    def take(
+        self, downloads: Iterable[tuple[Path, list[Submission]]], *, late: bool, force: bool
+    ) -> list[str]:
+        """Returns what the lecturer should know of work that was replaced or passed over."""
+        intake = Intake(self.records, self.reader, late=late, force=force)
+        for path, submissions in downloads:
+            intake.take(path, submissions)
+        return list(intake.report())
+
+    def use(self, choices: Iterable[str]) -> None:
+        """Each is STUDENT=VERSION."""
+        for choice in choices:
+            student, sign, number = choice.rpartition("=")
+            if not sign:
+                raise CourseError(f"--use takes a student and a version, as in {choice}=1.")
+            record = self._record(student, "--use")
+            versions = {str(version.number): version for version in record.versions}
+            if not (version := versions.get(number.strip())):
+                raise CourseError(f"--use: the versions of {student} are {', '.join(versions)}.")
+            chosen = replace(record.counting(version), is_chosen=True)
+            self.records[record.person.id.casefold()] = chosen
 
     def remove(self, students: Iterable[str]) -> None:
         for student in students:
-            try:
-                person = find(student, (record.person for record in self.records.values()))
-            except ValueError as fault:
-                raise CourseError(f"--remove: {fault}.") from None
-            self.records[person.id.casefold()].removed = True
+            self._record(student, "--remove").removed = True
 
-    def enrol(self, path: Path | None, column: str) -> None:
+    def enrol(self, path: Path | None, column: str, scale: Sequence[float]) -> None:
         """The folder keeps its roster, so that no later run leaves an old sheet to upload."""
-        saved = self.folder.state["roster"]
+        saved, sheet = self.folder.state["roster"], self._sheets["en"]
         if path:
             with path.open("rb") as file:
                 content = base64.b64encode(file.read(MOST_BYTES + 1)).decode()
-            saved = {"column": ""} | (saved or {}) | {"name": path.name, "content": content}
+            if saved and saved["content"] != content:
+                saved["changes"] = {}
+            saved = (saved or {}) | {"name": path.name, "content": content}
         if saved:
-            saved["column"] = column or saved["column"]
-            table, sheet = base64.b64decode(saved["content"]), self._sheets["en"].name
-            self._roster = Roster(saved["name"], table, saved["column"], sheet)
-        elif column:
-            raise CourseError("--column names a column of the --roster, and there is none.")
+            saved = {"column": "", "scale": [], "changes": {}} | saved
+            saved |= {"column": column or saved["column"], "scale": [*scale] or saved["scale"]}
+            terms = Terms(sheet.name, sheet.points, saved["column"], saved["scale"])
+            people = [record.person for record in self.records.values()]
+            table = base64.b64decode(saved["content"])
+            self._roster = read_roster(saved["name"], table, terms, people)
+            if scale and not self._roster.steps:
+                raise CourseError(f"--scale: {saved['name']} takes points, and has no scale.")
+        elif column or scale:
+            raise CourseError("--column and --scale are about the --roster, and there is none.")
         self.folder.state["roster"] = saved
+        self._class = members(self.records.values(), self._roster)
 
     def read_decisions(self) -> None:
-        people = [person for person, _, _ in self._class(with_removed=True)]
+        people = [*{p.id: p for m in self._class for p in (m.person, m.group) if p}.values()]
         path, past = self.folder.path / overrides.FILE, self.folder.state["exercises"]
         self._decisions = overrides.read_overrides(path, people, self._sheets["en"], past)
-        for key, record in self.records.items():
-            if decisions := self._decisions.get(record.person.id):
-                # A new row was written about the work that the folder held until now.
-                nothing = Record(record.person, []) if self._before else record
-                seen = replace(self._before.get(key, nothing), decided=record.decided)
-                overrides.note_work(seen, decisions, self._answers(seen))
+        for member in self._class:
+            record, group = member.record, member.group
+            for person in filter(None, (group, member.person)):
+                if decisions := self._decided(person, group):
+                    # A new row was written about the work that the folder held until now.
+                    nothing = Record(record.person, []) if self._before else record
+                    seen = self._before.get(record.person.id.casefold(), nothing)
+                    seen = replace(seen, decided=record.decided)
+                    overrides.note_work(seen, decisions, self._answers(seen))
 
     def save(self) -> None:
         names = [exercise.name for exercise in self._sheets["en"].exercises]
@@ -84,18 +112,7 @@ class Gradebook:
             file.write(to_csv([overrides.HEADER]))
 
     def standings(self) -> list[Standing]:
-        return [
-            standing(
-                person,
-                record,
-                decisions := self._decisions.get(person.id, {}),
-                self._answers(record) if decisions else {},
-                self._sheets["en"],
-                accepts_copy=record.accepted == self._source,
-                on_roster=bool(entry) or not self._roster,
-            )
-            for person, record, entry in self._class()
-        ]
+        return [self._standing(member) for member in self._class if not member.record.removed]
 
     def publish_table(self) -> list[Path]:
         table = grades_table(self.standings(), self._sheets["en"])
@@ -106,51 +123,67 @@ class Gradebook:
         standings, sheet = self.standings(), self._sheets["en"]
         outputs = {"grades.csv": grades_table(standings, sheet)}
         outputs |= pages(standings, self._sheets, lang, self.notices(lang))
-        if archive := feedback_zip(standings, outputs):
+        if archive := feedback_zip(standings, outputs, self._sheets):
             outputs["feedback.zip"] = archive
         if self._roster:
-            marks = {
-                entry.row: (own.total, "; ".join(f"{name}: {text}" for name, text in own.comments))
-                for own, (_, _, entry) in zip(standings, self._class(), strict=True)
-                if entry and own.total is not None
+            entries = {member.person.id: member.entry for member in self._class}
+            scores = {
+                entry.row: self._score(own, own.total)
+                for own in standings
+                if (entry := entries[own.person.id]) and own.total is not None
             }
-            outputs.update([self._roster.filled(marks, sheet.points)])
+            outputs.update([self._roster.filled(scores)])
         return self.folder.publish(outputs)
 
     def notices(self, lang: str) -> list[str]:
         """What the lecturer should know of the whole folder."""
-        notices, points = [], self._sheets["en"].points
+        notices = []
         if edited := sorted(path.name for path in self.folder.path.glob(f"{EDITED}/*")):
             text = (
                 "Files that you edited are kept in edited/: {}. Only overrides.csv changes marks."
             )
             notices.append(tr(text, lang).format(", ".join(edited)))
-        scales = {entry.most for entry in self._roster.entries} if self._roster else set()
-        for most in sorted(most for most in scales if most and most != points):
-            text = "The sheet to upload is scaled from {} points to the platform's {}."
-            notices.append(tr(text, lang).format(figure(points), figure(most)))
+        if self._roster:
+            totals = (own.total or 0 for own in self.standings())
+            notices += self._roster.notices(totals, lang)
         if removed := [record.person.id for record in self.records.values() if record.removed]:
             notices.append(tr("Removed: {}.", lang).format(", ".join(removed)))
         return notices
 
-    def _class(self, with_removed: bool = False) -> list[tuple[Person, Record, Entry | None]]:
-        """All who handed something in, and all others on the roster."""
-        records = {record.person.id: record for record in self.records.values()}
-        present = [record.person for record in records.values() if not record.removed]
-        entries = self._roster.match(present) if self._roster else {}
-        members = []
-        for student in sorted(
-            {*records, *entries}, key=lambda student: (student.casefold(), student)
-        ):
-            entry = entries.get(student)
-            record = records.get(student) or Record(
-                entries[student].person, [], result=Result(student, "missing")
-            )
-            if with_removed or not record.removed:
-                members.append(
-                    (enrolled(record.person, entry) if entry else record.person, record, entry)
-                )
-        return members
+    def _record(self, student: str, option: str) -> Record:
+        try:
+            person = find(student, (record.person for record in self.records.values()))
+        except ValueError as fault:
+            raise CourseError(f"{option}: {fault}.") from None
+        return self.records[person.id.casefold()]
+
+    def _decided(self, person: Person, group: Person | None) -> dict[str, overrides.Decision]:
+        own = self._decisions.get(person.id, {})
+        if not group or group is person:
+            return own
+        return overrides.for_member(person.id, own, self._decisions.get(group.id, {}))
+
+    def _standing(self, member: Member) -> Standing:
+        person, record, entry, group = member
+        own = standing(
+            person,
+            record,
+            decisions := self._decided(person, group),
+            self._answers(record) if decisions else {},
+            self._sheets["en"],
+            accepts_copy=record.accepted == self._source,
+            on_roster=bool(entry) or not self._roster,
+        )
+        return replace(own, group=self._standing(Member(group, record, entry))) if group else own
+
+    def _score(self, own: Standing, total: float) -> Score:
+        """The folder remembers when each student's row of the sheet last changed."""
+        comment = "; ".join(f"{name}: {text}" for name, text in own.comments)
+        saved = self.folder.state["roster"]
+        row = digest([total, comment, self._sheets["en"].points, saved["scale"]])
+        if saved["changes"].get(own.person.id, [""])[0] != row:
+            saved["changes"][own.person.id] = [row, datetime.now(UTC).isoformat(timespec="seconds")]
+        return Score(total, comment, saved["changes"][own.person.id][1])
 
     def _answers(self, record: Record) -> dict[str, str]:
         try:

@@ -1,6 +1,7 @@
 """Marking one student's work. The checks run here, and the student's code in a `Session`."""
 
 import base64
+import re
 import time
 from collections.abc import Mapping
 from contextlib import closing
@@ -13,6 +14,7 @@ from coursekit import CourseError
 from coursekit.exercises.data_files import handed_out
 from coursekit.exercises.reference import Reference
 from coursekit.exercises.source import Exercise
+from coursekit.grading.cells import tells_of_lack
 from coursekit.grading.confinement import Confinement
 from coursekit.grading.process import PATIENCE, Stopped
 from coursekit.grading.results import Mark, Result, well_formed
@@ -30,6 +32,8 @@ _GIVEN_SECONDS = 120
 _MOST_STOPS = 3  # among the cells of one exercise
 _MOST_SHOWN = 20_000  # characters of a student's code, and of its output, in the feedback
 _MISSING = ("not-attempted", "unfinished")
+_FAILED_IMPORT = re.compile(r"^(ModuleNotFound|Import)Error:", re.MULTILINE)
+_UNKNOWN_NAME = re.compile(r"^NameError:", re.MULTILINE)
 
 
 def rehearse(reference: Reference, confinement: Confinement) -> Snapshots:
@@ -100,11 +104,10 @@ class _Marking:
         self._examinations: dict[str, Examination] = {}
         self._history: list[str] = []  # the cells that have run
         self._given_error = ""
-        self._seconds, self._restoring, self._has_begun = (
-            0.0,
-            "",
-            False,
-        )  # of the check that is running
+        self._has_lacked = False  # whether a cell has failed for want of a package, file or input
+        self._hindered: set[str] = set()  # the exercises which that may have cost marks
+        # Of the check that is running:
+        self._seconds, self._restoring, self._has_begun = 0.0, "", False
 
     def marks(self) -> dict[str, Mark]:
         exercises = self._reference.sheet.exercises
@@ -120,6 +123,8 @@ class _Marking:
             own = marks[exercise.name]
             if exercise.hidden and (own.verdict.passed or own.verdict.parts):
                 own = replace(own, verdict=with_hidden(own.verdict, self._hidden(exercise)))
+            if exercise.name in self._hindered and own.verdict.outcome != "forbidden":
+                own = replace(own, held=own.held or "could-not-run")
             marks[exercise.name] = replace(own, held="") if own.verdict.passed else own
         return marks
 
@@ -129,13 +134,14 @@ class _Marking:
             self._run_given(code)
         self._session.take_printed()
         cells = self._work.cells.get(exercise.name, [])
-        output, fault = self._run_cells(cells, exercise.settings.seconds)
+        output, fault = self._run_cells(cells, exercise)
         code = "\n\n".join(cells)[:_MOST_SHOWN]
         if exercise.settings.written:
             return Mark(Verdict("not-attempted"), code, output[:_MOST_SHOWN])
         verdict = self._visible(exercise)
         if fault and verdict.outcome in _MISSING:
             verdict = fault
+            self._note_errors(exercise, fault.detail)
             output = output.replace(f"{fault.detail}\n", "") if fault.detail else output
         output = self._given_error + output + self._session.take_printed()
         held = "given-failed" if self._given_error else ""
@@ -151,9 +157,9 @@ class _Marking:
         if error and code in self._reference.sheet.given:
             self._given_error = f"{error}\n"
 
-    def _run_cells(self, cells: list[str], seconds: float) -> tuple[str, Verdict | None]:
+    def _run_cells(self, cells: list[str], exercise: Exercise) -> tuple[str, Verdict | None]:
         """What the cells printed, and the last thing that went wrong in them."""
-        output, fault, stops, spent = "", None, 0, 0.0
+        output, fault, stops, spent, seconds = "", None, 0, 0.0, exercise.settings.seconds
         for code in cells:
             if stops == _MOST_STOPS or spent > PATIENCE * seconds:
                 self._session.stops.append("timeout")
@@ -170,7 +176,14 @@ class _Marking:
             output += self._session.take_printed() + (f"{error}\n" if error else "")
             if error and not error.startswith("NotImplementedError"):
                 fault = Verdict("error", detail=error)
+            self._has_lacked |= tells_of_lack(error)
+            # A failed import alone does no harm. If the answer needs it, a NameError follows.
+            self._note_errors(exercise, _FAILED_IMPORT.sub("", error))
         return output, fault
+
+    def _note_errors(self, exercise: Exercise, errors: str) -> None:
+        if tells_of_lack(errors) or (self._has_lacked and _UNKNOWN_NAME.search(errors)):
+            self._hindered.add(exercise.name)
 
     def _visible(self, exercise: Exercise) -> Verdict:
         settings, reference = exercise.settings, self._reference
@@ -202,6 +215,8 @@ class _Marking:
         trace = self._examinations[exercise.name].run(check)
         for part in (trace, *trace.parts.values()):
             part.cause = well_formed(part.cause)
+            if part.end == "raised":
+                self._note_errors(exercise, part.cause)
         return trace
 
     def _ask(self, name: str, arguments: bytes | None) -> Any:

@@ -1,4 +1,4 @@
-"""Bringing an output folder of format 1, which was an nbgrader course, up to format 2."""
+"""Bringing an output folder of format 1, which was an nbgrader course, up to date."""
 
 import hashlib
 import json

@@ -4,17 +4,19 @@ import difflib
 import re
 from collections.abc import Iterable
 
+import regex
+
 from coursekit.grading.platforms import Person
-from coursekit.grading.tables import plain
+from coursekit.grading.tables import as_id, is_rounded, plain
 
 
 def matching(cell: str, people: Iterable[Person]) -> list[Person]:
     """By id, even one whose leading zeros a spreadsheet has dropped, or else by name."""
-    wanted, people = plain(cell), list(people)
-    by_id = [person for person in people if plain(person.id) == wanted]
+    wanted, people = as_id(plain(cell)), list(people)
+    by_id = [person for person in people if plain(person.id) in (wanted, plain(cell))]
     is_marked_as_text = cell.strip().startswith(("'", '="'))
     if re.fullmatch(r"[1-9]\d*", wanted) and not is_marked_as_text:
-        by_id = [person for person in people if plain(person.id).lstrip("0") == wanted]
+        by_id = [p for p in people if wanted in (plain(p.id).lstrip("0"), p.group_number)]
     return by_id or [person for person in people if wanted and plain(person.name) == wanted]
 
 
@@ -26,10 +28,21 @@ def find(cell: str, people: Iterable[Person]) -> Person:
         raise ValueError(f"{cell!r} could be {ids}. Write one of these, with the apostrophe")
     if found:
         return found[0]
-    if re.fullmatch(r"\d([.,]\d+)?e\+\d+", plain(cell)):
+    if is_rounded(cell):
         raise ValueError(f"a spreadsheet has rounded an id to {cell}. Write it after an apostrophe")
     known = [name for person in people for name in (person.id, person.name)]
     raise ValueError(f"there is no student {cell!r}{suggestion(cell, known)}")
+
+
+def letters(name: str) -> str:
+    return str(regex.sub(r"[\W_]", "", plain(name)))
+
+
+def are_akin(name: str, other: str) -> bool:
+    """Whether one person could go by both: in another order, with a prefix, or after marrying."""
+    one, two = letters(name), letters(other)
+    shared = {*map(letters, name.split())} & {*map(letters, other.split())}
+    return one in two or two in one or sorted(one) == sorted(two) or any(w[1:] for w in shared)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

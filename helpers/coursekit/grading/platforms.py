@@ -6,10 +6,14 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-_MOODLE = re.compile(r"(?P<name>[^_]*)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_.*)?")
-_CANVAS = re.compile(
-    r"(?:(?P<name>[^\W_A-Z]*)_)?(?P<late>(?:LATE|late)_)?(?P<id>\d+|anon_[A-Za-z0-9]+)_"
-    r"(?:(?P<attachment>\d+)_.+|text\.html|link\.html)"
+import regex
+
+# Those in no group hand in together, in a folder that has no number.
+_MOODLE = re.compile(r"(?P<name>[^_]*)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_.*)?")
+# Canvas keeps a name's word characters, in lower case. `re` leaves combining marks out of those.
+_CANVAS = regex.compile(
+    r"(?:(?!anon_[A-Za-z0-9]{5}_)(?P<name>[^\WA-Z]*?)_)?(?P<late>(?:LATE|late)_)?"
+    r"(?P<id>\d+|anon_[A-Za-z0-9]+)_(?:(?P<attachment>\d+)_.+|text\.html|link\.html)"
 )
 _BLACKBOARD = re.compile(
     r"(?P<owner>.+_.+?)_(?P<word>[^\W\d_]+)_(?P<attempt>\d{4}(?:-\d\d){5})(?P<rest>\.txt|_.+)"
@@ -25,6 +29,7 @@ class Person:
     platform: str = ""
     attempt: str = ""  # Blackboard's date and time
     feedback: str = ""  # what a page must be called for the platform to take it back
+    group_number: str = ""  # Moodle's, if this is a group. A participant may have the same one
 
 
 def is_receipt(name: str) -> bool:
@@ -38,8 +43,9 @@ def identify(names: Iterable[str], receipts: dict[str, str]) -> dict[str, Person
     people = _blackboard(names, receipts)
     for name in names:
         if found := _MOODLE.fullmatch(name):
-            page = f"{_normal(found['name'])}_{found['id']}_assignsubmission_file_feedback.html"
-            people[name] = Person(found["id"], _normal(found["name"]), False, "moodle", "", page)
+            owner, number = _normal(found["name"]), found["id"]
+            page = f"{owner}_{number}_assignsubmission_file_feedback.html" if number else ""
+            people[name] = Person(number or owner or "_", owner, False, "moodle", "", page)
     return people or _canvas(names)
 
 

@@ -1,5 +1,6 @@
 """The pages: each student's feedback, the summary of the class, and the answers to mark."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -17,8 +18,9 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from coursekit.exercises.source import Exercise, Sheet
 from coursekit.grading.likeness import alike
 from coursekit.grading.overrides import as_cell
+from coursekit.grading.records import Record, Version
 from coursekit.grading.results import STATUSES, page_name
-from coursekit.grading.standings import Standing
+from coursekit.grading.standings import Standing, authors
 from coursekit.grading.tables import to_csv
 from coursekit.slides.fonts import repertoire, subset
 from coursekit.slides.markup import data_url
@@ -52,12 +54,12 @@ def pages(
 ) -> dict[str, bytes]:
     """`lang` is the lecturer's language. Feedback is in that of each student's notebook."""
     sheet = sheets.get(lang, sheets["en"])
-    questions = list(_questions(standings, sheet))
+    questions = list(_questions(authors(standings), sheet))
     summary = _summary(standings, sheet, lang) | {"notices": notices, "questions": questions}
     texts = {"summary.html": _render("summary.html", sheet, lang, summary)}
     if questions:
         texts["answers.html"] = _render("answers.html", sheet, lang, {"questions": questions})
-    for own in standings:
+    for own in (*standings, *(own for own in authors(standings) if own.person.group_number)):
         read_as = own.result.lang if own.result.marks else lang
         edition = sheets.get(read_as, sheets["en"])
         texts[page_name(own.person.id)] = _render("feedback.html", edition, read_as, {"own": own})
@@ -69,6 +71,31 @@ def pages(
         )
         for name, text in texts.items()
     }
+
+
+def feedback_notebook(own: Standing, sheets: dict[str, Sheet]) -> bytes:
+    """The page as one cell of text. The tasks stay Markdown, for Jupyter to set their formulas."""
+    tasks = []
+
+    def set_aside(task: str) -> Markup:
+        tasks.append(task)
+        return Markup("<!--task-->")
+
+    lang = own.result.lang if own.result.lang in sheets else "en"
+    page = _render("feedback.html", sheets[lang], lang, {"own": own, "task": set_aside})
+    body = page.partition("<body>")[2].rpartition("</body>")[0].strip()
+    # On one line and without its signs, nothing that a person typed is taken for Markdown or maths.
+    body = re.sub(r"[\r\n`\\]", lambda found: f"&#{ord(found[0])};", body)
+    body = body.replace("$", "<span>&#36;</span>")
+    body = re.sub('class="(words|comment)"', 'style="white-space: pre-wrap"', body)
+    first, *rest = body.split("<!--task-->")
+    text = first + "".join(
+        f"\n\n{task}\n\n{after}" for task, after in zip(tasks, rest, strict=True)
+    )
+    cell = {"cell_type": "markdown", "id": "feedback", "metadata": {}, "source": text}
+    return json.dumps(
+        {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+    ).encode()
 
 
 def _chinese_face(characters: set[str]) -> str:
@@ -98,16 +125,25 @@ def _summary(standings: list[Standing], sheet: Sheet, lang: str) -> dict[str, An
                 if part.outcome not in ("passed", "not-attempted", "written")
             }
             faults.update((title, message) for message in sorted(told))
-        groups += [(title, group) for group in _alike(graded, exercise, sheet)]
+        groups += [(title, group) for group in _alike(authors(graded), exercise, sheet)]
     totals = [own.total for own in standings if own.total is not None]
     return {
         "standings": sorted(standings, key=lambda own: own.urgency),
+        "earned": _earned,
         "scored": len(totals),
         "averages": (round(mean(totals), 2), round(median(totals), 2)) if totals else None,
         "exercises": sorted(exercises, key=lambda row: row[1] / sum(row[1:])),
         "faults": faults.most_common(),
         "groups": groups,
     }
+
+
+def _earned(version: Version, record: Record, sheet: Sheet) -> float | None:
+    """Its automatic marks, if it was graded by today's source."""
+    if not (version.result and version.result.marks and version.basis == record.basis):
+        return None
+    marks = [(version.result.marks[e.name], e.settings) for e in sheet.exercises]
+    return sum(mark.verdict.earns(rules.points, rules.part_points) for mark, rules in marks)
 
 
 def _alike(graded: list[Standing], exercise: Exercise, sheet: Sheet) -> Iterator[list[Any]]:
@@ -150,4 +186,5 @@ def _prose(exercise: Exercise, *, solution: bool = False) -> str:
 
 def _render(page: str, sheet: Sheet, lang: str, values: dict[str, Any]) -> str:
     shared = {"sheet": sheet, "lang": lang, "statuses": STATUSES, "prose": _prose}
-    return _PAGES.get_template(page).render(values | shared, tr=partial(tr, lang=lang))
+    shared["task"] = _PAGES.filters["markdown"]
+    return _PAGES.get_template(page).render(shared | values, tr=partial(tr, lang=lang))

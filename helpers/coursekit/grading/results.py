@@ -17,6 +17,7 @@ STATUSES = {
     "needs-marking": "A written answer awaits a person's mark.",
     "other-version": "This copy lacks an exercise, or has another version. A person must look.",
     "given-failed": "Code that came with the exercises failed. A person must look.",
+    "could-not-run": "It needs a package, file or input that the grader lacks. A person must look.",
     "missing": "Nothing was handed in.",
     "no-notebook": "Not graded: there is no .ipynb file.",
     "unreadable": "Not graded: the file cannot be read as a notebook.",
@@ -26,7 +27,8 @@ STATUSES = {
     "error": "Not graded: the grader failed on it.",
     "pending": "Not graded yet. Run the same command again.",
 }
-HOLDS = ("other-version", "given-failed", "needs-marking")  # which leave an exercise to a person
+# These leave an exercise to a person.
+HOLDS = ("other-version", "given-failed", "could-not-run", "needs-marking")
 
 
 class Ungradable(Exception):

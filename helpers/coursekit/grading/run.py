@@ -8,17 +8,17 @@ from importlib.metadata import version
 from pathlib import Path
 
 from coursekit import CourseError
-from coursekit.exercises.data_files import for_checks
+from coursekit.exercises.data_files import for_checks, handed_out
 from coursekit.exercises.source import Sheet, read_sheet
 from coursekit.grading.confinement import Confinement
-from coursekit.grading.folder import FORMAT, OUTPUTS, open_folder
+from coursekit.grading.folder import FORMAT, OUTPUTS, open_folder, recorded_students
 from coursekit.grading.gradebook import Gradebook
 from coursekit.grading.migration import OLD, migrate
 from coursekit.grading.pool import mark_all
 from coursekit.grading.records import digest
 from coursekit.grading.results import Result, Ungradable
 from coursekit.grading.standings import Standing
-from coursekit.grading.submissions import read_submissions
+from coursekit.grading.submissions import Naming, read_downloads
 from coursekit.source.editions import languages_of
 from wordspace.support.progress import progress
 
@@ -32,7 +32,10 @@ class Options:
     encoding: str = "utf-8"
     roster: Path | None = None
     column: str = ""
+    scale: Sequence[float] = ()
     remove: Sequence[str] = ()
+    use: Sequence[str] = ()
+    force: bool = False
     late: bool = False
     plain_names: bool = False
     accept_other_versions: bool = False
@@ -55,19 +58,23 @@ def grade_class(
     secrets = tuple(secret.resolve() for secret in (source.parent, *submitted, path))
     confinement = replace(confinement, secrets=secrets)
     confinement.require()
-    batches = [read_submissions(each, options.encoding, options.plain_names) for each in submitted]
+    sheet, known = sheets["en"], recorded_students(path)
+    naming = Naming(sheet.name, handed_out(sheet), known, options.encoding, options.plain_names)
+    downloads = read_downloads(submitted, naming)
     content = _content(sheets)
-    basis = digest([content, version("wordspace"), confinement.gigabytes, confinement.enabled])
-    with open_folder(path, sheets["en"].name) as folder:
+    grader = [version("wordspace"), FORMAT, confinement.gigabytes, confinement.enabled]
+    basis = digest([content, *grader])
+    with open_folder(path, sheet.name) as folder:
         notices = []
-        if folder.state["format"] < FORMAT:
+        if folder.state["format"] == 1:
             migrate(folder, source, basis)
             notices.append(f"Changed scores are now in overrides.csv, and the old files in {OLD}/.")
+        folder.state["format"] = FORMAT
         book = Gradebook(folder, sheets, content)
-        for batch in batches:
-            book.take(batch, late=options.late)
+        notices += book.take(downloads, late=options.late, force=options.force)
+        book.use(options.use)
         book.remove(options.remove)
-        book.enrol(options.roster, options.column)
+        book.enrol(options.roster, options.column, options.scale)
         book.read_decisions()
         for record in book.records.values():
             failed = record.result and record.result.status in ("error", "pending")
@@ -79,7 +86,7 @@ def grade_class(
         book.save()
         book.publish_table()
         try:
-            _mark_waiting(book, sheets["en"], confinement, options.jobs)
+            _mark_waiting(book, sheet, confinement, options.jobs)
         finally:
             book.publish(options.lang)
         written = dict.fromkeys(name.split("/")[0] for name in folder.state["written"])

@@ -1,6 +1,6 @@
 """Each student's marks as they stand: the automatic ones, and over them a person's."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from coursekit.exercises.source import Sheet
@@ -35,6 +35,7 @@ class Standing:
     adjustment: Decision | None
     uncounted: dict[str, Decision]  # about exercises that the source no longer has
     on_roster: bool
+    group: "Standing | None" = None  # the one that handed this work in
 
     @property
     def total(self) -> float | None:
@@ -57,9 +58,15 @@ class Standing:
     def urgency(self) -> tuple[int, float]:
         """Those without a score come first, then those with a doubt, then the lowest scores."""
         doubtful = self.is_stale or self.uncounted or not self.on_roster or self.status != "ok"
+        doubtful = doubtful or self.record.passed_over
         if self.total is None:
             return (1 if self.status in ("needs-marking", "missing") else 0), 0
         return (2 if doubtful or not self.total else 3), self.total
+
+
+def authors(standings: Iterable[Standing]) -> list[Standing]:
+    """One for each piece of work: a group stands for its members."""
+    return list({(own.group or own).person.id: own.group or own for own in standings}.values())
 
 
 def standing(
@@ -80,7 +87,7 @@ def standing(
         held = mark.held if mark and not (accepts_copy and mark.held == "other-version") else ""
         if mark and not held:
             automatic = mark.verdict.earns(settings.points, settings.part_points)
-        is_stale = name in decisions and has_changed(record, name, answers)
+        is_stale = name in decisions and has_changed(record, name, decisions[name], answers)
         lines[name] = Line(automatic, decisions.get(name), is_stale)
         holds |= {held} if lines[name].points is None else set()
     status = next((hold for hold in HOLDS if hold in holds), result.status)

@@ -1,7 +1,4 @@
-"""Overrides, rosters and alike answers, with no code run."""
-
-import csv
-import io
+"""Overrides and alike answers, with no code run."""
 
 import pytest
 
@@ -10,7 +7,6 @@ from coursekit.exercises.source import read_sheet
 from coursekit.grading.likeness import alike
 from coursekit.grading.overrides import as_cell, read_overrides
 from coursekit.grading.platforms import Person
-from coursekit.grading.roster import Roster
 
 CLASS = [Person("007", "Ann Lee"), Person("202100123456", "张三"), Person("=bo")]
 CLASS += [Person("08", "Al"), Person("8", "Al")]
@@ -35,10 +31,21 @@ def read(quiz, tmp_path):
         ("sep=;\nStudent;Exercise;Points;Comment\n'007;df;1,5;好 work", "utf-8"),
         ("comment\tpoints\texercise\tstudent\tmine\n好 work\t1.5\tdf\tann  lee\tx", "utf-16"),
         (HEADER + HEADER + '"=""007""",df,"1,5","好 work"', "utf-8"),
+        (HEADER + "007\tdf\t1,5\t好 work\n", "utf-8"),
+        (HEADER + "007;df;1,5;好 work,,\n", "utf-8"),
+        (HEADER + '"007,df,1.5,好 work",,,\n', "utf-8"),
+        (HEADER + '"007\tdf\t1.5\t好 work"\n007\thand\t\t\n007\tbug\t\t\nAnn Lee,,,', "utf-8"),
+        (HEADER.replace(",", ";") + "007,df,1.5,好 work;;;\n", "utf-8"),
+        (f'"{HEADER.strip()}"\n"007,df,1.5,好 work"\n', "utf-8"),
+        ("Quiz 1, marks\n\n" + HEADER.replace(",", ";") + "7.0;df;1,5;好 work\n", "utf-8"),
     ],
 )
 def test_a_row_is_read_however_it_was_saved(read, text, encoding):
     assert read(text, encoding) == {("007", "df"): (1.5, "好 work")}
+
+
+def test_a_pasted_comment_keeps_its_commas(read):
+    assert read(HEADER + "007\tdf\t1\tNeat, but slow") == {("007", "df"): (1, "Neat, but slow")}
 
 
 def test_each_id_survives_in_the_form_that_we_offer(read):
@@ -56,6 +63,13 @@ def test_each_id_survives_in_the_form_that_we_offer(read):
         ("007,df,-1,", "df takes 0 to 2"),
         ("007,adjustment,-8,", "takes -7 to 7"),
         ("007,df,nan,", "'nan' is not a number"),
+        ("007,df,1,5", "row 3: the points could be 1 or 1,5"),
+        ("007,df,1,5,", "row 3: the points could be 1 or 1,5"),
+        ("007,df,,1.5", "row 3: 1.5 stands under comment"),
+        ("007 df 1.5", "row 3: there is no student '007 df 1.5'"),
+        ("007|df|1.5|", "row 3: there is no student"),
+        ("007,df 1.5,,", "row 3: there is no exercise 'df 1.5'"),
+        ("007\tdf2\t1.5", "row 3: there is no"),
         ("007,df,1,5,good", "more cells than the header"),
         ('007,df,1,"open\n007,bug,1,', "row 3: check its quotes"),
         ("7,hand,0,", "row 3: row 2 is about the same answer"),
@@ -74,42 +88,8 @@ def test_a_file_that_is_no_such_table(read):
         read(HEADER + "张三,df,1,", "gbk")
     with pytest.raises(CourseError, match="must begin with the row"):
         read("007,df,1,")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "007\nzed\n",
-        "7,Ann\r\nzed,Zed",
-        "Name;ID\nAnn Lee;x1\nZed;zed",
-        "二班名单\n学号,姓名\n007,安\nzed,泽",
-    ],
-)
-def test_a_plain_list_comes_back_with_the_scores(text):
-    roster = Roster("class.txt", text.encode(), "", "quiz")
-    entries = roster.match(CLASS)
-    assert {student: entry.row for student, entry in entries.items()} == {"007": 0, "zed": 1}
-    name, content = roster.filled({0: (6, "")}, 7)
-    rows = csv.reader(io.StringIO(content.decode("utf-8-sig").replace(";", ",")))
-    assert name == "upload.csv" and [row[-1] for row in rows] == ["quiz", "6", ""]
-
-
-def test_a_namesake_never_gets_anothers_mark():
-    sheet = b"Identifier,Full name,Grade\nParticipant 1,Al,\nParticipant 2,Al,\nParticipant 3,Bo,"
-    people = [Person("al"), Person("9", "Bo", platform="moodle")]
-    assert set(Roster("a.csv", sheet, "", "quiz").match(people)) == {"1", "2", "3"}
-    assert set(Roster("a.csv", sheet, "", "quiz").match([Person("bo")])) == {"1", "2", "bo"}
-
-
-def test_a_doubtful_column_must_be_named():
-    sheet = b"Student,ID,Quiz 1 (5),Quiz 2 (6)\nPoints Possible,,7,14\nAl,1,3,\n"
-    with pytest.raises(CourseError, match=r"--column.*'Quiz 1 \(5\)', 'Quiz 2 \(6\)'"):
-        Roster("a.csv", sheet, "", "quiz")
-    _, content = Roster("a.csv", sheet, "quiz 2", "quiz").filled({1: (6.25, "")}, 7)
-    assert content.endswith(b"Points Possible,,14\r\nAl,1,12.5\r\n")
-    german = b'ID,Name,Bewertung,Bestwertung\nTeilnehmer/in5,Al,,"7,00"'
-    _, content = Roster("a.csv", german, "Bewertung", "quiz").filled({0: (6.25, "")}, 7)
-    assert content.endswith(b'Teilnehmer/in5,Al,"6,25","7,00"\r\n')
+    with pytest.raises(CourseError, match="must begin with the row"):
+        read(f"007,df,1,\n{HEADER}")
 
 
 def test_a_renamed_copy_is_listed_and_what_many_write_is_not():

@@ -170,6 +170,47 @@ def test_edited_deleted_and_duplicated_cells_keep_their_credit(grade, answered):
     }
 
 
+@pytest.mark.parametrize(
+    "above",
+    [
+        "import seaborn_of_mine as sns\nsns.set_theme()",
+        "name = input('Who? ')\nprint(name)",
+        "text = open('C:/Users/ann/notes.txt').read()",
+        "%load_ext of_mine\nfrom google.colab import drive\ndisplay(drive)",
+    ],
+)
+def test_what_only_the_students_computer_has_costs_no_mark(grade, answered, above):
+    scores = grade({"ann": answered(df=f"{above}\nSOLUTION", bug="print(sns)\nSOLUTION")})
+    assert scores == {"ann": ("ok", "7")}
+
+
+def test_an_answer_that_needs_the_students_computer_is_held(grade, answered, tmp_path):
+    absent = "import stats_of_mine\n"
+    lazily = "def mean(x):\n    if x[0] > 99: import stats_of_mine\n    return sum(x) / len(x)"
+    notebooks = {
+        "uses": answered(df=absent + "SOLUTION", bug="def mean(x): return stats_of_mine.mean(x)"),
+        "imports": answered(bug="from stats_of_mine import mean"),
+        "reads": answered(hand="tokens = len(open('/home/ann/corpus.txt').read())\nshare = 0.75"),
+        "asks": answered(df=DF + "return eval(input())"),
+        "hidden": answered(bug=lazily),
+    }
+    wrong = {"wrong": answered(df=absent + TF), "typo": answered(df=DF + "return Countr()")}
+    held = dict.fromkeys(notebooks, ("could-not-run", ""))
+    assert grade(notebooks | wrong) == held | dict.fromkeys(wrong, ("ok", "5"))
+    assert "imports,bug,," in (tmp_path / "out" / "answers.html").read_text("utf-8")
+
+
+def test_a_cell_keeps_its_future_imports_and_shows_only_its_last_value():
+    with closing(Session(Confinement())) as session:
+        for magic in ("", "%env A=\n"):
+            code = (
+                f"from __future__ import annotations\n{magic}def f(x: Unknown): pass\n1 + 1\n2 + 2"
+            )
+            assert session.step("run", code, 10) == ""
+            printed = session.take_printed()
+            assert "4" in printed and "2\n" not in printed
+
+
 def test_faking_a_pass_earns_nothing_and_reveals_no_hidden_check(grade, answered, tmp_path):
     patch = """
 from wordspace.course.exercises import fingerprints, verdicts
@@ -325,7 +366,10 @@ def test_a_run_resumes_and_never_shows_an_old_score(grade, answered, quiz, tmp_p
 
     with (out / "overrides.csv").open("a", encoding="utf-8") as file:
         file.write("bob,df,1.5,\nbob,bug,3,\nbob,adjustment,-0.25,Late\n")
-    assert grade({"ann": "corrupt"}) == {"ann": ("unreadable", ""), "bob": ("ok", "5.25")}
+    assert grade({"ann": "corrupt"}, force=True) == {
+        "ann": ("unreadable", ""),
+        "bob": ("ok", "5.25"),
+    }
     assert "Score" not in page(out, "ann")
     assert grade({}, remove=["ann"]) == grade({}) == {"bob": ("ok", "5.25")}
     assert not (out / "feedback" / "ann.html").exists()
@@ -432,7 +476,7 @@ def test_an_output_folder_is_never_mixed_with_anything_else(grade, quiz, tmp_pat
     (out / "grades.csv").write_text("my own", encoding="utf-8")
     with pytest.raises(CourseError, match="not ours"):
         grade({"ann": {}})
-    for made, message in (({"format": 3}, "newer"), ({"format": 1, "sheet": "x"}, "grades of x")):
+    for made, message in (({"format": 4}, "newer"), ({"format": 1, "sheet": "x"}, "grades of x")):
         (out / "wordspace-grades.json").write_text(json.dumps(made), encoding="utf-8")
         with pytest.raises(CourseError, match=message):
             grade({})

@@ -13,7 +13,7 @@ from coursekit import CourseError
 from coursekit.exercises.source import read_sheet
 from coursekit.grading import files
 from coursekit.grading.results import Ungradable, file_name
-from coursekit.grading.submissions import read_submissions
+from coursekit.grading.submissions import Naming, read_downloads
 from coursekit.grading.work import Reader
 
 
@@ -25,8 +25,13 @@ def archive(tmp_path, entries):
     return path
 
 
-def students(path, **options):
-    return [submission.person.id for submission in read_submissions(path, **options)]
+def read_submissions(*paths, **options):
+    downloads = read_downloads(paths, Naming("quiz", ["menu.csv"], **options))
+    return [submission for _, submissions in downloads for submission in submissions]
+
+
+def students(*paths, **options):
+    return [submission.person.id for submission in read_submissions(*paths, **options)]
 
 
 @pytest.fixture
@@ -54,8 +59,43 @@ def test_both_layouts_are_found_and_litter_is_not(tmp_path, wrapper):
     assert students(archive(tmp_path, entries)) == expected
 
 
-def test_a_zip_of_one_students_folder_keeps_the_name(tmp_path):
-    assert students(archive(tmp_path, {"ann/": "", "ann/hw.ipynb": ""})) == ["ann"]
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["ann/", "ann/hw.ipynb"], ["ann"]),
+        (["1001/quiz.ipynb", "1001/menu.csv"], ["1001"]),
+        (["1001/hw.ipynb", "1001/data/notes.txt", "1001/essay.pdf"], ["1001"]),
+        (["1001/quiz.ipynb", "1001/quiz (1).ipynb", "1001/scratch.ipynb"], ["1001"]),
+        (["quiz.ipynb", "notes.txt"], ["class"]),
+        (["week 2/ann.ipynb", "week 2/bo.ipynb", "week 2/menu.csv"], ["ann", "bo"]),
+        (["week 2/ann/quiz.ipynb"], ["ann"]),
+    ],
+)
+def test_a_zip_of_one_students_folder_keeps_the_name(tmp_path, names, expected):
+    assert students(archive(tmp_path, dict.fromkeys(names, ""))) == expected
+
+
+@pytest.mark.parametrize("pattern", ["*/*.ipynb", "*"])
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["1001/quiz.ipynb"], ["1001"]),
+        (["1001/quiz.ipynb", "1001/notes.txt", "1002/quiz.ipynb"], ["1001", "1002"]),
+        (["1001/Quiz-1.ipynb", "1002/my answers.ipynb"], ["1001", "1002"]),
+        (["1001/quiz.ipynb", "1001/Untitled.ipynb", "1002/hw.ipynb"], ["1001", "1002"]),
+        (["1001/hw.ipynb", "1002/hw.ipynb"], ["1001", "1002"]),
+        (["Ann Lee_4711_assignsubmission_file/a.ipynb"], ["4711"]),
+        (["first/ann.ipynb", "first/bo.ipynb", "late/ann.ipynb"], ["ann", "bo", "ann"]),
+        (["first/cy.ipynb", "late/cy.ipynb"], ["cy", "cy"]),
+    ],
+)
+def test_students_folders_or_their_files_can_be_given_one_by_one(
+    tmp_path, pattern, names, expected
+):
+    for path in (tmp_path / name for name in names):
+        path.parent.mkdir(exist_ok=True)
+        path.touch()
+    assert students(*sorted(tmp_path.glob(pattern), key=str), students={"cy"}) == expected
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
@@ -110,6 +150,19 @@ def test_the_unicode_path_field_is_honoured_unless_it_is_stale(tmp_path):
             ["作业_001_尝试_2027-01-02-03-04-05_q.ipynb", "作业_001_尝试_2027-01-02-03-04-05.txt"],
             ["001"],
         ),
+        (
+            [
+                "yilmazi\u0307pek_71_501_quiz.ipynb",
+                "शर्माप्रिया_LATE_72_502_quiz.ipynb",
+                "ศรีสุขน้ำผึ้ง_73_503_quiz.ipynb",
+                "de_la_cruz_ana_LATE_74_504_my_1_2_quiz.ipynb",
+                "a_b_75_text.html",
+                "_76_506_quiz.ipynb",
+            ],
+            ["71", "72", "73", "74", "75", "76"],
+        ),
+        (["anon_abcde_5_2_q.ipynb", "anon_fghij_6_q.ipynb"], ["anon_abcde", "anon_fghij"]),
+        (["Default group_assignsubmission_file/a.ipynb"], ["Default group"]),
         (["hw_2027_1_ann.ipynb", "hw_2027_1_bo.ipynb"], ["hw_2027_1_ann", "hw_2027_1_bo"]),
     ],
 )

@@ -67,7 +67,7 @@ class Moodle:
 class Canvas:
     ids = by_person(["77", "78", "79", "80"])
     sheet, encoding, delimiter, scale = "Grades.csv", "utf-8-sig", ",", 1
-    returned = "leeann_77_5770_feedback.html"
+    returned = "leeann_77_5770_feedback.ipynb"
 
     def files(self, who, text, late):
         name = "".join(PEOPLE[who][::-1]).lower().strip("=")
