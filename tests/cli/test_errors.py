@@ -121,3 +121,12 @@ def test_a_question_to_vectors_loads_no_model_library(wordspace, command):
     loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "numpy" in loaded
     assert not loaded & {"sklearn", "scipy.stats", "pandas", "IPython", "numba", "torch"}
+
+
+@pytest.mark.skipif(os.name != "nt", reason="other systems allow the name, and the open file")
+@pytest.mark.parametrize("name", ["what?.bin", "open.bin"])
+def test_an_output_that_windows_refuses_stops_train_before_it_trains(wordspace, monkeypatch, name):
+    monkeypatch.setattr("wordspace.cli.train._model", lambda method: pytest.fail("it trained"))
+    with Path("open.bin").open("wb"):
+        done = wordspace("train docs.txt -o", name)
+    assert done.status == 1 and f"{name}: " in done.err

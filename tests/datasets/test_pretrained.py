@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -96,3 +99,15 @@ def test_a_mirror_serves_the_large_files_too_and_a_want_of_links_goes_unsaid(mir
         monkeypatch.setattr(constants, setting, False)
     assert model_settings("some/model", "config.json") == {"a": 1}
     assert constants.HF_HUB_DISABLE_XET
+
+
+@pytest.mark.slow
+def test_a_new_process_finds_a_model_in_the_hubs_cache(tmp_path):
+    revision = models()[pretrained.GPT2]["revision"]
+    folder = tmp_path / "models--openai-community--gpt2" / "snapshots" / revision
+    folder.mkdir(parents=True)
+    for filename in models()[pretrained.GPT2]["sha256"]:
+        (folder / filename).touch()
+    code = f"from wordspace import datasets; assert datasets.can_get({pretrained.GPT2!r})"
+    settings = {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    subprocess.run([sys.executable, "-c", code], env=os.environ | settings, check=True)

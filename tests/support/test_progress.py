@@ -18,6 +18,9 @@ CELLS = [
 ]
 
 
+pytestmark = pytest.mark.filterwarnings("ignore:Proactor event loop")  # zmq's, on Windows
+
+
 class Listener(NotebookClient):
     def process_message(self, msg, cell, cell_index):
         if msg["msg_type"] not in ("status", "execute_input"):

@@ -1,6 +1,7 @@
 """Running a notebook's cells, claims included, in a new kernel."""
 
 import ast
+import warnings
 from pathlib import Path
 
 from nbclient import NotebookClient
@@ -27,7 +28,9 @@ def execute(notebook: NotebookNode, folder: Path, label: str) -> list[Path]:
     """Fill in the outputs and take out the claims. Returns the modules that the code loaded."""
     cells = [as_cell(c.source) if CLAIM in tags(c) else c for c in code_cells(notebook)]
     loaded = new_code_cell(_LOADED)
-    with progress(label, total=len(cells) + 1, unit=" cells") as bar:
+    with progress(label, total=len(cells) + 1, unit=" cells") as bar, warnings.catch_warnings():
+        # On Windows zmq reports that it starts a thread of its own, which does no harm.
+        warnings.filterwarnings("ignore", "Proactor event loop", RuntimeWarning)
         client = NotebookClient(
             new_notebook(cells=[*cells, loaded], metadata=dict(notebook.metadata)),
             config=Config({"KernelManager": {"transport_encryption": "auto"}}),

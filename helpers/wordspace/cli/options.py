@@ -1,5 +1,6 @@
 """The arguments and options that several commands share."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal
@@ -36,6 +37,9 @@ def output_file(typed: Path, inputs: Iterable[Path | str | None]) -> Path:
     """Check an output before the work starts."""
     path = typed.expanduser()
     require_writable(path)
+    if not os.path.lexists(path):  # only a try shows if Windows allows this name in this folder
+        path.touch(exist_ok=False)
+        path.unlink()
     sources = (Path(source).expanduser() for source in inputs if source)
     if path.is_file() and any(source.exists() and source.samefile(path) for source in sources):
         raise ValueError(f"{path} is also an input, and would be lost. Choose another output.")

@@ -85,7 +85,8 @@ class Canvas:
     ) -> Shape:
         """A `label` or a sign such as ×, in a `colour` and a `size` in points, at a `place`."""
         text = self._text(label, colour, size)
-        shape = self._place(*self._measure(text), **{"gap": 0.1} | place)
+        place.setdefault("gap", 0.1)
+        shape = self._place(*self._measure(text), **place)
         text.set_position((shape.x, shape.y))
         return shape
 
@@ -248,10 +249,10 @@ class Canvas:
         """
         first, last = (s if isinstance(s, Shape) else Shape(*s, *s) for s in (start, end))
         (x0, y0), (x1, y1) = first._towards(last), last._towards(first)
-        look = {"color": colour, "lw": width, "linestyle": "--" if dashed else "-"}
-        tip = {"arrowstyle": "-|>" if head else "-", "mutation_scale": 13, "clip_on": False}
+        look: dict[str, Any] = {"color": colour, "lw": width, "linestyle": "--" if dashed else "-"}
+        look |= {"arrowstyle": "-|>" if head else "-", "mutation_scale": 13, "clip_on": False}
         curve = f"arc3,rad={bend}"
-        self.ax.add_patch(FancyArrowPatch((x0, y0), (x1, y1), connectionstyle=curve, **look, **tip))
+        self.ax.add_patch(FancyArrowPatch((x0, y0), (x1, y1), connectionstyle=curve, **look))
         x, y = (x0 + x1 - bend * (y1 - y0)) / 2, (y0 + y1 + bend * (x1 - x0)) / 2
         self._include(Shape(min(x0, x1, x), min(y0, y1, y), max(x0, x1, x), max(y0, y1, y)))
         middle = Shape(x, y, x, y)
@@ -277,7 +278,7 @@ class Canvas:
         return shape
 
     def _text(self, label: str, colour: str = "black", size: float = _SIZE, **more: Any) -> Text:
-        look = {"ha": "center", "va": "center", "fontfamily": fonts(), "zorder": 5}
+        look: dict[str, Any] = {"ha": "center", "va": "center", "fontfamily": fonts(), "zorder": 5}
         return self.ax.text(0, 0, label, color=colour, size=size, **look, **more)
 
     def _word(self, word: str, colour: str = "black", size: float = _SMALL) -> Text:

@@ -52,7 +52,8 @@ def test_stale_missing_and_unused_words_are_listed(tea, edit):
     assert outdated(tea.parent, "fr") == []
     edit(tea, "Because.", "Because of this.\n\n<!-- block new -->\nMore.")
     edit(tea, '"of tea"', '"of leaves"')
-    assert [re.sub(r".*01_tea.", "", line) for line in outdated(tea.parent, "fr")] == [
+    lines = [line.replace("\\", "/") for line in outdated(tea.parent, "fr")]
+    assert [re.sub(r".*01_tea.", "", line) for line in lines] == [
         "fr/lesson.md, line 6: the English of proof has changed",
         "lesson.md, line 22: the block new has no fr translation",
         'lesson.md, line 10: [labels] of fr/labels.toml lacks "of leaves"',
