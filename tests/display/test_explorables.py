@@ -52,6 +52,15 @@ EXAMPLES = {
         "we",
     ),
     "training": training,
+    "classifier": lambda: explore.classifier(
+        {"good": 1, "bad": -2, "don't": -0.5, "好喝": 3, "好": 9}, 0.25, f"{MARKUP} good, not bad"
+    ),
+    "search": lambda: explore.search(
+        {"tea": {0: 1, 1: 2}, "green": {0: 1}},
+        {"flat": lambda word, n: 1, "later": lambda word, n: 3 * n + 1},
+        [f"green tea {MARKUP}", "unfortunately " * 9 + "tea tea" + " notwithstanding" * 9],
+        "green tea",
+    ),
     "attention": lambda: explore.attention(
         {
             text: (["we", MARKUP, "绿茶"], np.random.default_rng(n).dirichlet([1] * 3, (2, 4, 3)))
@@ -344,3 +353,19 @@ def test_the_merges_shown_lead_from_the_bytes_to_the_tokenizers_own_tokens():
         assert ranks == sorted(set(ranks))
     with pytest.raises(ValueError, match="1 to 200 bytes"):
         explore.merges({"mine": bpe}, ["茶" * 67])
+
+
+@pytest.mark.slow
+def test_typed_text_is_scored_word_by_word(show):
+    picture = show(EXAMPLES["classifier"]())
+    picture.get_by_role("textbox").fill("Bad, BAD; don’t 好喝 oolong")
+    expect(picture.locator("#view")).to_contain_text("bad × 2−4.00")
+    expect(picture.locator("#view")).to_contain_text(
+        "The sum is −1.25, so the probability of a positive review is 0.22"
+    )
+    expect(picture.locator("#status")).to_have_text("Out of vocabulary, so counted as 0: oolong")
+    picture = show(EXAMPLES["search"]())
+    expect(picture.locator("#view > div").first).to_contain_text("2.00 = green 1.00 + tea 1.00")
+    picture.get_by_role("button", name="later").click()
+    whole_words = r"^… (unfortunately )+tea tea( notwithstanding)+ …4.00 = tea 4.00$"
+    expect(picture.locator("#view > div").first).to_have_text(re.compile(whole_words))

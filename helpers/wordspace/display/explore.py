@@ -8,4 +8,6 @@ from wordspace.display.explorables.next_word import next_word as next_word
 from wordspace.display.explorables.ranking import neighbours as neighbours
 from wordspace.display.explorables.ranking import ranking as ranking
 from wordspace.display.explorables.training import training as training
+from wordspace.display.explorables.typed import classifier as classifier
+from wordspace.display.explorables.typed import search as search
 from wordspace.display.explorables.vectors import vectors as vectors
