@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_limits
 import wordspace as ws
 from wordspace.datasets import Labelled, pretrained
 from wordspace.evaluate.results import Results
-from wordspace.evaluate.sampled_nnlm import SampledNNLM
+from wordspace.neural.sampled_nnlm import SampledNNLM
 
 CACHE = Path(pooch.os_cache("wordspace")) / "scoreboard"
 LANGUAGES = ("en", "zh")

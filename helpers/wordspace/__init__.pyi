@@ -22,10 +22,10 @@ from .pretrained.bert import Bert as Bert
 from .pretrained.encoders import SentenceEncoder as SentenceEncoder
 from .pretrained.encoders import StaticEncoder as StaticEncoder
 from .pretrained.hybrid import Hybrid as Hybrid
-from .text.corpus import build_vocabulary as build_vocabulary
 from .text.documents import read_documents as read_documents
 from .text.judgements import read_analogies as read_analogies
 from .text.judgements import read_word_pairs as read_word_pairs
+from .text.numbered import build_vocabulary as build_vocabulary
 from .text.own import read_own as read_own
 from .text.phrases import Phrases as Phrases
 from .text.sentences import split_sentences as split_sentences

@@ -258,7 +258,7 @@ def test_an_interval_table_has_a_dash_where_a_test_does_not_apply(board):
 
 @pytest.mark.slow
 def test_the_sampled_nnlm_learns_the_topics_and_repeats_itself(board):
-    from wordspace.evaluate.sampled_nnlm import SampledNNLM
+    from wordspace.neural.sampled_nnlm import SampledNNLM
 
     for name in ("once", "again"):
         board.fit(name, SampledNNLM(epochs=10, sample=0))

@@ -12,7 +12,8 @@ from wordspace.neural.sampling import (
     subsample,
 )
 from wordspace.neural.window_trainer import NoiseDecisions
-from wordspace.text.corpus import BREAK, encode
+from wordspace.text.ids import BREAK
+from wordspace.text.numbered import encode
 
 
 def test_noise_has_the_three_quarter_power():

@@ -7,7 +7,7 @@ import wordspace as ws
 from wordspace.neural import kernels, layout, window_trainer
 from wordspace.neural.huffman import HuffmanTree
 from wordspace.neural.steps import fasttext_step, word2vec_step
-from wordspace.text.corpus import BREAK
+from wordspace.text.ids import BREAK
 
 TEXT = [list("aaaaaaaabbbbccde")] * 1000
 

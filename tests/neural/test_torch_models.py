@@ -7,7 +7,7 @@ from wordspace.neural.examples import skipgram_pairs
 from wordspace.neural.modules import FullSoftmax, HierarchicalSoftmax, NegativeSampling
 from wordspace.neural.nnlm import NNLMNetwork
 from wordspace.neural.training import as_dataset, mean_loss, train
-from wordspace.text.corpus import encode
+from wordspace.text.numbered import encode
 
 SMALL = {"context": 2, "dim": 8, "hidden": 16}
 

@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 
 import wordspace as ws
 from wordspace.text import numbering
-from wordspace.text.corpus import BREAK, Numbered, encode, tokens_of
+from wordspace.text.corpus import tokens_of
+from wordspace.text.ids import BREAK
+from wordspace.text.numbered import Numbered, encode
 
 
 def test_strings_are_documents_of_words():

@@ -16,7 +16,9 @@ from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_fitted
 from wordspace.support.memory import require_memory
 from wordspace.support.model import Model
-from wordspace.text.corpus import BREAK, Corpus, Document, Ids, Numbered, Splitter, tokens_of
+from wordspace.text.corpus import Corpus, Document, Splitter, tokens_of
+from wordspace.text.ids import BREAK, Ids
+from wordspace.text.numbered import Numbered
 from wordspace.text.vocabulary import Vocabulary, frequent_words
 
 Row = tuple[Ids, Floats]  # one document: the columns that it has, ascending, and their values

@@ -12,7 +12,8 @@ from wordspace.counts.search import WordSearcher
 from wordspace.counts.weights import document_frequency, per_cell, row_totals, with_cells
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_between, require_fitted
-from wordspace.text.corpus import Corpus, Ids, Splitter
+from wordspace.text.corpus import Corpus, Splitter
+from wordspace.text.ids import Ids
 from wordspace.text.named import separate_ids
 
 

@@ -12,7 +12,9 @@ from wordspace.support.checks import require_int
 from wordspace.support.memory import require_memory
 from wordspace.support.model import Model
 from wordspace.support.progress import progress
-from wordspace.text.corpus import Corpus, Ids, Splitter, encode, require_neighbours
+from wordspace.text.corpus import Corpus, Splitter
+from wordspace.text.ids import Ids, require_neighbours
+from wordspace.text.numbered import encode
 
 _PAIRS_PER_CALL = 4_000_000  # compiled code cannot be interrupted, so each call is short
 

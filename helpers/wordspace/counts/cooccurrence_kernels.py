@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from wordspace.support.arrays import Floats
 from wordspace.support.compiling import compiled
-from wordspace.text.corpus import Ids
+from wordspace.text.ids import Ids
 
 
 @compiled

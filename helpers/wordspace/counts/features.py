@@ -6,16 +6,9 @@ from operator import add
 import numpy as np
 
 from wordspace.support.checks import require_int
-from wordspace.text.corpus import (
-    BREAK,
-    Corpus,
-    Document,
-    Numbered,
-    Splitter,
-    each_document,
-    sentences_of,
-    tokens_of,
-)
+from wordspace.text.corpus import Corpus, Document, Splitter, each_document, sentences_of, tokens_of
+from wordspace.text.ids import BREAK
+from wordspace.text.numbered import Numbered
 
 _WORDS_ONLY = range(1, 2)
 _NOTHING = BREAK - 1

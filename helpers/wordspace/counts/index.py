@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wordspace.support.arrays import Floats
-from wordspace.text.corpus import Ids
+from wordspace.text.ids import Ids
 
 
 class InvertedIndex:

@@ -14,7 +14,8 @@ from wordspace.counts.svd import truncated_svd
 from wordspace.counts.weights import document_frequency, idf_smooth, normalize_rows, with_cells
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_between, require_choice, require_fitted, require_int
-from wordspace.text.corpus import Corpus, Document, Ids, Splitter
+from wordspace.text.corpus import Corpus, Document, Splitter
+from wordspace.text.ids import Ids
 from wordspace.text.named import separate_ids
 from wordspace.vectors.geometry import row_lengths, unit_rows
 from wordspace.vectors.word_vectors import WordVectors

@@ -31,7 +31,8 @@ from wordspace.support.checks import (
     require_int,
     require_positive,
 )
-from wordspace.text.corpus import Corpus, Ids, Splitter
+from wordspace.text.corpus import Corpus, Splitter
+from wordspace.text.ids import Ids
 
 SMOOTHINGS = ("modified_kneser_ney", "kneser_ney", "absolute", "interpolation", "add_k", "mle")
 

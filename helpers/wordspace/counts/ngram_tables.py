@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from wordspace.support.memory import require_memory
 from wordspace.support.progress import progress
-from wordspace.text.corpus import Ids
+from wordspace.text.ids import Ids
 
 Rows = NDArray[np.signedinteger[Any]]
 ABSENT = -1

@@ -28,7 +28,8 @@ from wordspace.support.checks import (
     require_positive,
 )
 from wordspace.support.memory import require_memory
-from wordspace.text.corpus import Corpus, Document, Ids, Splitter
+from wordspace.text.corpus import Corpus, Document, Splitter
+from wordspace.text.ids import Ids
 from wordspace.text.named import separate_ids
 from wordspace.vectors.geometry import best_first
 

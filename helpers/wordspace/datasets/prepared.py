@@ -17,7 +17,8 @@ import numpy as np
 
 from wordspace.datasets.store import cache_folder, manifest
 from wordspace.support.writing import replacing
-from wordspace.text.corpus import BREAK, Numbered
+from wordspace.text.ids import BREAK
+from wordspace.text.numbered import Numbered
 
 Documents = list[list[str]]
 

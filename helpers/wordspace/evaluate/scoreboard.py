@@ -21,7 +21,8 @@ from wordspace.evaluate.score import Score
 from wordspace.evaluate.similarity import word_similarity
 from wordspace.evaluate.word_tests import WordTest, course_tests
 from wordspace.support.checks import require_between, require_int
-from wordspace.text.corpus import Corpus, build_vocabulary
+from wordspace.text.corpus import Corpus
+from wordspace.text.numbered import build_vocabulary
 from wordspace.vectors.word_vectors import WordVectors
 
 

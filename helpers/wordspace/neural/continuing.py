@@ -4,7 +4,7 @@ import numpy as np
 
 from wordspace.neural.outcome import Mask
 from wordspace.support.arrays import Floats
-from wordspace.text.corpus import Numbered
+from wordspace.text.numbered import Numbered
 from wordspace.text.vocabulary import Vocabulary
 from wordspace.vectors.word_vectors import WordVectors
 

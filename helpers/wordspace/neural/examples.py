@@ -4,7 +4,7 @@ import numpy as np
 
 from wordspace.support.checks import require_int
 from wordspace.support.memory import require_memory
-from wordspace.text.corpus import BREAK, Ids
+from wordspace.text.ids import BREAK, Ids
 
 
 def cbow_examples(ids: Ids, window: int) -> tuple[Ids, Ids]:

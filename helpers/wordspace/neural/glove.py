@@ -16,7 +16,8 @@ from wordspace.support.checks import require_between, require_int, require_posit
 from wordspace.support.memory import require_memory
 from wordspace.support.model import Model
 from wordspace.support.progress import progress
-from wordspace.text.corpus import Corpus, Ids, Splitter
+from wordspace.text.corpus import Corpus, Splitter
+from wordspace.text.ids import Ids
 from wordspace.vectors.word_vectors import WordVectors
 
 _WORK_PER_CALL = 50_000_000  # values updated; compiled code cannot be interrupted

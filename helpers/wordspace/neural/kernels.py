@@ -20,7 +20,7 @@ from wordspace.neural.layout import Job, Labels, Model, Pieces, Scratch, Side
 from wordspace.support import compiling
 from wordspace.support.arrays import Floats
 from wordspace.support.simd import LINE, Blocks, load, prefetch, store, total
-from wordspace.text.corpus import Ids
+from wordspace.text.ids import Ids
 
 # _nrt=False forbids allocation, which spares every row slice its reference counting.
 compiled = partial(compiling.compiled, fastmath=True, error_model="numpy", _nrt=False)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from wordspace.support.arrays import Floats
 from wordspace.support.simd import LINE, Blocks, aligned_zeros, block_type
-from wordspace.text.corpus import Ids
+from wordspace.text.ids import Ids
 
 Labels = NDArray[np.int8]
 

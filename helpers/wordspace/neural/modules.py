@@ -17,7 +17,7 @@ from wordspace.neural.objectives import (
 )
 from wordspace.neural.sampling import noise_distribution
 from wordspace.support.checks import require_choice, require_int
-from wordspace.text.corpus import BREAK
+from wordspace.text.ids import BREAK
 
 
 class TwoEmbeddings(nn.Module):

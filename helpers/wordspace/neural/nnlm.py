@@ -15,7 +15,8 @@ from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_fitted, require_int
 from wordspace.support.memory import require_memory
 from wordspace.support.progress import progress
-from wordspace.text.corpus import Corpus, Ids, Splitter
+from wordspace.text.corpus import Corpus, Splitter
+from wordspace.text.ids import Ids
 from wordspace.vectors.word_vectors import WordVectors
 
 

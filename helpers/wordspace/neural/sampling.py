@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wordspace.support.arrays import Floats
-from wordspace.text.corpus import Ids, joined, pieces
+from wordspace.text.ids import Ids, joined, slices
 
 
 def noise_distribution(counts: ArrayLike, power: float = 0.75) -> Floats:
@@ -28,5 +28,5 @@ def keep_probability(counts: ArrayLike, sample: float) -> Floats:
 def subsample(ids: Ids, keep: Floats, rng: np.random.Generator) -> Ids:
     """Keep each token with its word's probability. The breaks between documents all stay."""
     keep = np.append(keep, 1).astype(np.float32)  # a break is -1, so it finds this last entry
-    kept = (p.compress(rng.random(len(p), np.float32) < keep.take(p)) for p in pieces(ids))
+    kept = (p.compress(rng.random(len(p), np.float32) < keep.take(p)) for p in slices(ids))
     return joined(kept, len(ids))

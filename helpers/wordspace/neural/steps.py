@@ -17,7 +17,7 @@ from wordspace.neural.layout import (
 )
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_choice
-from wordspace.text.corpus import Ids
+from wordspace.text.ids import Ids
 
 
 def word2vec_step(

@@ -18,7 +18,7 @@ from wordspace.neural.sampling import noise_distribution, sampling_table, subsam
 from wordspace.neural.workers import thread_map
 from wordspace.support.arrays import Floats
 from wordspace.support.progress import progress
-from wordspace.text.corpus import BREAK, Ids
+from wordspace.text.ids import BREAK, Ids
 
 _RUN = 128  # neighbouring centres are trained together, and these runs are shuffled
 _WORK_PER_CALL = 200_000_000  # multiplications; compiled code cannot be interrupted

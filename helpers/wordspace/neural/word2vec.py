@@ -27,7 +27,9 @@ from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_between, require_choice, require_int, require_positive
 from wordspace.support.memory import require_memory
 from wordspace.support.model import Model
-from wordspace.text.corpus import Corpus, Ids, Numbered, Splitter, encode, require_neighbours
+from wordspace.text.corpus import Corpus, Splitter
+from wordspace.text.ids import Ids, require_neighbours
+from wordspace.text.numbered import Numbered, encode
 from wordspace.text.vocabulary import Vocabulary
 from wordspace.vectors.word_vectors import WordVectors
 

@@ -9,16 +9,9 @@ import numpy as np
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_fitted, require_int, require_positive
 from wordspace.support.model import Model
-from wordspace.text.corpus import (
-    BREAK,
-    Corpus,
-    Document,
-    Ids,
-    Numbered,
-    Splitter,
-    each_document,
-    tokens_of,
-)
+from wordspace.text.corpus import Corpus, Document, Splitter, each_document, tokens_of
+from wordspace.text.ids import BREAK, Ids
+from wordspace.text.numbered import Numbered
 from wordspace.text.vocabulary import Vocabulary
 from wordspace.vectors.geometry import best_first
 

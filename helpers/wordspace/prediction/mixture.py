@@ -8,7 +8,7 @@ from scipy.special import logsumexp
 
 from wordspace.prediction.language_model import LanguageModel, require_one_vocabulary
 from wordspace.support.arrays import Floats
-from wordspace.text.corpus import Ids
+from wordspace.text.ids import Ids
 
 
 class Mixture(LanguageModel):

@@ -15,8 +15,9 @@ from wordspace.pretrained.recipe import choose_prompts
 from wordspace.pretrained.runner import recipe_of, runner_of
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_fitted
-from wordspace.text.corpus import Corpus, Ids, each_document, text_of
+from wordspace.text.corpus import Corpus, each_document, text_of
 from wordspace.text.files import FilePath
+from wordspace.text.ids import Ids
 from wordspace.text.named import separate_ids
 from wordspace.text.vocabulary import Vocabulary
 from wordspace.vectors.geometry import unit_rows

@@ -16,8 +16,8 @@ from wordspace.pretrained.subwords import Subwords
 from wordspace.pretrained.vector_cache import VectorCache
 from wordspace.support.arrays import Floats
 from wordspace.support.progress import progress
-from wordspace.text.corpus import Ids
 from wordspace.text.files import FilePath
+from wordspace.text.ids import Ids
 from wordspace.vectors.geometry import unit_rows
 
 _BATCH_TOKENS = 1024  # enough for fast matrix products, few enough for the processor's cache

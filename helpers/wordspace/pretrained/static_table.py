@@ -6,7 +6,7 @@ import torch
 from wordspace.pretrained.bert import Bert
 from wordspace.support.arrays import Floats
 from wordspace.support.progress import progress
-from wordspace.text.corpus import Ids
+from wordspace.text.ids import Ids
 
 # A row is mostly the subword's embedding. BERT's output alone loses which word was used, and
 # searches much worse in Chinese.

@@ -11,7 +11,7 @@ import regex
 from tokenizers import Tokenizer
 
 from wordspace.datasets.pretrained import MULTILINGUAL_ENCODER
-from wordspace.text.corpus import Ids
+from wordspace.text.ids import Ids
 
 _OVERLAP = 0.25
 _TOO_MANY_UNKNOWN = 0.2

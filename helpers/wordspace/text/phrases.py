@@ -9,16 +9,16 @@ from sklearn.utils.validation import check_is_fitted
 from wordspace.support.checks import require_between, require_int
 from wordspace.support.memory import require_memory
 from wordspace.text.corpus import (
-    BREAK,
     Corpus,
     Document,
-    Numbered,
     Splitter,
     each_document,
     sentences_of,
     stretches_of,
     tokens_of,
 )
+from wordspace.text.ids import BREAK
+from wordspace.text.numbered import Numbered
 from wordspace.text.runs import Runs
 from wordspace.text.spelling import as_phrase
 

@@ -6,15 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wordspace.support.arrays import Floats
-from wordspace.text.corpus import (
-    BREAK,
-    Corpus,
-    Numbered,
-    Splitter,
-    each_document,
-    stretches_of,
-    tokens_of,
-)
+from wordspace.text.corpus import Corpus, Splitter, each_document, stretches_of, tokens_of
+from wordspace.text.ids import BREAK
+from wordspace.text.numbered import Numbered
 from wordspace.text.vocabulary import Vocabulary
 
 

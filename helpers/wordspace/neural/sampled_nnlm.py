@@ -12,7 +12,9 @@ from wordspace.neural.sampling import keep_probability, noise_distribution
 from wordspace.neural.training import as_dataset, train
 from wordspace.support.arrays import Floats
 from wordspace.support.checks import require_between, require_int
-from wordspace.text.corpus import BREAK, Corpus, encode
+from wordspace.text.corpus import Corpus
+from wordspace.text.ids import BREAK
+from wordspace.text.numbered import encode
 from wordspace.vectors.word_vectors import WordVectors
 
 _DIM, _HIDDEN, _RIVALS, _BATCH = 100, 64, 64, 2048
@@ -43,6 +45,12 @@ class SampledNNLM(BaseEstimator):
 
     Common words are sub-sampled as targets, though every word stays in the contexts, and each
     target competes with 64 noise words in place of the whole vocabulary. It gives no perplexity.
+
+    context: how many earlier words predict the next.
+    epochs: passes over the corpus.
+    sample: the sub-sampling threshold, as in `Word2Vec`.
+    learning_rate: the size of Adam's first steps.
+    seed: fixes the start, the sampling and so the vectors.
     """
 
     def __init__(
@@ -61,6 +69,7 @@ class SampledNNLM(BaseEstimator):
         self.seed = seed
 
     def fit(self, corpus: Corpus, y: object = None) -> Self:
+        """Learn `vectors_` from `corpus`. `y` is ignored."""
         require_int(context=self.context, epochs=self.epochs)
         require_between(0, 1, sample=self.sample)
         ids, vocabulary = encode(corpus)
