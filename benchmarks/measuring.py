@@ -29,6 +29,11 @@ def run_measured(command: Sequence[object], env: Mapping[str, str] | None = None
     return Run(time.perf_counter() - began, usage.ru_maxrss * unit / 1e9, output)
 
 
+def duration(seconds: float) -> str:
+    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
+    return f"{seconds * scale:.{1 if seconds * scale < 100 else 0}f} {unit}"
+
+
 def mean_and_range(values: Sequence[float]) -> str:
     return f"{sum(values) / len(values):.3f} ({min(values):.3f} to {max(values):.3f})"
 

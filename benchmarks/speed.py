@@ -1,4 +1,4 @@
-"""Time every public call and command, beside a peer where there is one. Worst ratio first."""
+"""Time many calls once warm, to find one that has become slow. Worst ratio first."""
 
 import os
 import sys
@@ -14,24 +14,15 @@ import importlib
 import math
 import pkgutil
 import platform
-import re
 import time
 import traceback
-from pathlib import Path
 
 import calls
 from calls.rows import ROWS, SIZES, Row, Timing, gigabytes, measure
 from cpuinfo import get_cpu_info
-from measuring import table
+from measuring import duration, table
 
-PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
-IN_PAGE = re.compile(r"(?<=<!-- speed -->\n).*(?=<!-- /speed -->)", re.DOTALL)
 HEADER = ["Call", "Input", "Ours", "Peer", "Its time", "Ratio", "Ours / the peer's"]
-
-
-def duration(seconds: float) -> str:
-    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
-    return f"{seconds * scale:.{1 if seconds * scale < 100 else 0}f} {unit}"
 
 
 def ratio(timing: Timing) -> float:
@@ -56,11 +47,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--size", choices=SIZES, action="append", help="default: small and large")
     parser.add_argument("--runs", type=int, default=1, help="time each side at least this often")
     parser.add_argument("--cpu", action="store_true", help="processor time, for a busy machine")
-    parser.add_argument("--write", action="store_true", help=f"every size, into docs/{PAGE.name}")
-    arguments = parser.parse_args()
-    if arguments.write and (arguments.only or arguments.size or arguments.cpu):
-        parser.error("--write takes a whole run, in wall time.")
-    return arguments
+    return parser.parse_args()
 
 
 def main() -> None:
@@ -72,8 +59,7 @@ def main() -> None:
         for row in ROWS
         if any(text == row.area or text in row.call for text in arguments.only or [""])
         for size in SIZES
-        if size in row.inputs
-        and size in (arguments.size or (SIZES if arguments.write else SIZES[:2]))
+        if size in row.inputs and size in (arguments.size or SIZES[:2])
     ]
     if not chosen:
         sys.exit(f"No row matches. The areas are {', '.join(sorted({r.area for r in ROWS}))}.")
@@ -101,9 +87,6 @@ def main() -> None:
         f"{table(HEADER, (line for *_, line in sorted(results)))}\n"
     )
     print(text)
-    if arguments.write:
-        page = IN_PAGE.sub(lambda _: text, PAGE.read_text(encoding="utf-8"))
-        PAGE.write_text(page, encoding="utf-8", newline="\n")
     if failed:
         sys.exit(f"These rows failed, and are not in the table: {', '.join(failed)}")
 

@@ -97,10 +97,6 @@ def gigabytes(peak: float) -> str:
     return f"{peak:.2f} GB"
 
 
-def command(*arguments: object, peer: str = "") -> Job:
-    """A `wordspace` command, from the start of Python to its exit.
-
-    peer: a script that does the same. It finds the command's arguments in `sys.argv[1:]`.
-    """
-    script = partial(python, "-c", peer, *arguments[1:]) if peer else None
-    return Job(partial(python, "-m", "wordspace", *arguments), script, gigabytes)
+def command(*arguments: object) -> Job:
+    """A `wordspace` command, from the start of Python to its exit."""
+    return Job(partial(python, "-m", "wordspace", *arguments), note=gigabytes)

@@ -9,9 +9,8 @@ from tokenizers import ByteLevelBPETokenizer
 
 import wordspace as ws
 from calls import inputs
-from calls.commands import BM25S
-from calls.rows import Job, command, row
-from wordspace.datasets.pretrained import ENGLISH_ENCODER, GPT2, MULTILINGUAL_ENCODER, model_file
+from calls.rows import Job, row
+from wordspace.datasets.pretrained import ENGLISH_ENCODER, GPT2, model_file
 
 
 @cache
@@ -178,26 +177,3 @@ def both_ways(size: int) -> Job | None:
         return model.search(first), model.search_many(questions[:size]), model.scores(first)
 
     return Job(ask)
-
-
-@row(
-    "wordspace search --method hybrid",
-    "bm25s, sentence-transformers",
-    "reviews",
-    small=10,
-    huge=1_000,
-)
-def hybrid(size: int) -> Job | None:
-    """The peer reads only the first 128 tokens of a review, and we read them all."""
-    if not downloaded():
-        return None
-    from sentence_transformers import SentenceTransformer
-
-    SentenceTransformer(MULTILINGUAL_ENCODER)  # its downloads are off the clock
-    peer = f"""{BM25S}
-from sentence_transformers import SentenceTransformer
-model = SentenceTransformer("{MULTILINGUAL_ENCODER}", device="cpu", local_files_only=True)
-rows = model.encode([sys.argv[2], *texts], normalize_embeddings=True)
-print(sum(s / s.std() for s in (index.get_scores(query[0]), rows[1:] @ rows[0])).argsort()[::-1])
-"""
-    return command("search", inputs.reviews_file(size), "a war film", "--method=hybrid", peer=peer)

@@ -16,8 +16,7 @@ WORDS: dict[str, Any] = {"unit": "words", "small": 5_000, "large": 200_000}
 def both(size: int) -> tuple[ws.WordVectors, KeyedVectors]:
     ours, peer = inputs.vectors(size), KeyedVectors(100)
     peer.add_vectors(ours.words, ours.matrix)
-    for word in ours.words[-60:]:  # the first queries prepare a table, and have their own row
-        ours.most_similar(word), peer.most_similar(word)
+    ours.most_similar("film"), peer.most_similar("film")  # the first query measures the rows
     return ours, peer
 
 

@@ -1,0 +1,1 @@
+"""The jobs of waits.py, and the files that they read."""
