@@ -23,7 +23,7 @@ HERE = Path(__file__).resolve().parent
 PAGE = HERE.parent / "docs" / "performance.md"
 IN_PAGE = re.compile(r"(?<=<!-- waits -->\n).*(?=<!-- /waits -->)", re.DOTALL)
 HEADER = ["Job", "Ours", "Script", "Its time", "Ratio", "Ratio, calls alone", "Slowest call", "GB"]
-ROUNDS, PATIENCE = 3, 6  # a job runs so many times, unless it has had so many seconds
+ROUNDS, PATIENCE = 3, 5  # a job runs so many times, unless it has had so many seconds
 # These select slow BLAS kernels, which would handicap the peers.
 ENVIRONMENT = {
     k: v for k, v in os.environ.items() if not k.startswith(("OPENBLAS_C", "OPENBLAS_L"))
@@ -130,7 +130,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         # In another process, because a child's peak memory starts at its parent's.
         paths = {"PYTHONPATH": os.pathsep.join(map(str, [HERE, HERE.parent / "helpers"]))}
-        writing = [sys.executable, "-m", "jobs.files", folder, commands.ENCODER]
+        writing = [sys.executable, "-m", "jobs.files", folder, *{job.needs for job in jobs} - {""}]
         here = ["", *run_measured(writing, ENVIRONMENT | paths).output.split()]
         for runner in filter(None, (now, before)):
             runner.run(WARM_UP)  # code is compiled once for each installation

@@ -13,7 +13,7 @@ print(NearestNeighbors(radius=0.2, metric="cosine").fit(rows).radius_neighbors()
 VECTORS = f"{GENSIM}vectors = KeyedVectors.load_word2vec_format('vectors-{{}}.bin', binary=True)\n"
 DENSE = f"""import numpy as np
 from sentence_transformers import SentenceTransformer
-model = SentenceTransformer("{ENCODER}", device="cpu")
+model = SentenceTransformer("{ENCODER}", device="cpu", local_files_only=True)
 def encode(texts):
     return model.encode(texts, normalize_embeddings=True)
 """

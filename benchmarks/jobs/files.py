@@ -1,4 +1,4 @@
-"""python -m jobs.files FOLDER [DOWNLOAD...]: write the input files, and name the downloads here."""
+"""python -m jobs.files FOLDER [MODEL...]: write the input files, and name the models at hand."""
 
 import csv
 import sys
@@ -37,4 +37,8 @@ def write(folder: Path) -> None:
 
 if __name__ == "__main__":
     write(Path(sys.argv[1]))
-    print(*filter(is_here, sys.argv[2:]))
+    for name in filter(is_here, sys.argv[2:]):
+        from sentence_transformers import SentenceTransformer
+
+        SentenceTransformer(name)  # the script's own downloads are off the clock
+        print(name)
