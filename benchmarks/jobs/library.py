@@ -78,13 +78,8 @@ model = make_pipeline(TfidfVectorizer(), TruncatedSVD(100))
 timed(model.fit_transform, lines('reviews-5000.txt'))""",
     ),
     training("Skip-gram on a million tokens", "Word2Vec(", "Word2Vec, sg=1"),
-    training(
-        "The same, the first time after installing",
-        "Word2Vec(",
-        "Word2Vec, sg=1",
-        "NUMBA_CACHE_DIR",
-    ),
     training("CBOW on a million tokens", "Word2Vec('cbow', ", "Word2Vec, sg=0"),
+    training("The same, newly installed", "Word2Vec('cbow', ", "Word2Vec, sg=0", "NUMBA_CACHE_DIR"),
     training("fastText on a million tokens", "FastText(", "FastText, sg=1"),
     Job(
         "Load 200,000 vectors, and ask for neighbours 200 times",

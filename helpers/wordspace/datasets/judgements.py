@@ -35,7 +35,10 @@ class Questions(NamedTuple):
 
 
 def word_pairs(name: str) -> list[tuple[str, str, float]]:
-    """(word, word, mean rating). All but wordsim353 and simlex999 are downloads."""
+    """(word, word, mean rating). All but wordsim353 and simlex999 are downloads.
+
+    name: one of those, "rare_words" or "mturk287"; in Chinese, "wordsim240" or "wordsim297".
+    """
     english = ["wordsim353", "simlex999", "rare_words", "mturk287"]
     require_choice([*english, "wordsim240", "wordsim297"], name=name)
     rows = (line.split("\t") for line in lines(name) if not line.startswith("#"))
@@ -43,7 +46,10 @@ def word_pairs(name: str) -> list[tuple[str, str, float]]:
 
 
 def analogies(name: str = "google") -> list[Question]:
-    """Analogy questions. The Chinese sets, ca8_semantic and ca8_morphological, are downloads."""
+    """Analogy questions. The Chinese sets, ca8_semantic and ca8_morphological, are downloads.
+
+    name: one of those, or "google".
+    """
     require_choice(["google", "ca8_semantic", "ca8_morphological"], name=name)
     questions, section = [], ""
     for line in lines(name):
@@ -63,7 +69,10 @@ def lee() -> Lee:
 
 
 def xquad(lang: str) -> Questions:
-    """240 Wikipedia paragraphs and 1,190 questions, in one order in both languages. A download."""
+    """240 Wikipedia paragraphs and 1,190 questions, in one order in both languages. A download.
+
+    lang: "en" or "zh".
+    """
     require_choice(["en", "zh"], lang=lang)
     articles = json.loads(verified(f"xquad_{lang}").read_bytes())["data"]
     paragraphs = [paragraph for article in articles for paragraph in article["paragraphs"]]

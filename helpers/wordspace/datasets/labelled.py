@@ -20,11 +20,16 @@ class Labelled:
     labels: list[str]
 
     def take(self, positions: Iterable[int]) -> "Labelled":
+        """The texts at these `positions`, with their labels."""
         chosen = list(positions)
         return Labelled([self.texts[i] for i in chosen], [self.labels[i] for i in chosen])
 
     def split(self, test_share: float = 0.2, seed: int = 0) -> tuple["Labelled", "Labelled"]:
-        """A shuffled training set and test set."""
+        """A shuffled training set and test set.
+
+        test_share: the share of the texts that goes to the test set.
+        seed: for the shuffle.
+        """
         require_between(0, 1, test_share=test_share)
         order = np.random.default_rng(seed).permutation(len(self))
         cut = len(self) - round(test_share * len(self))
@@ -38,7 +43,10 @@ class Labelled:
 
 
 def toy(lang: str) -> Labelled:
-    """25 short model-written documents, five on each of five topics, in topic order."""
+    """25 short model-written documents, five on each of five topics, in topic order.
+
+    lang: "en" or "zh".
+    """
     require_choice(LANGUAGES, lang=lang)
     rows = [line.split("\t") for line in lines(f"toy_{lang}")]
     return Labelled([text for _, text in rows], [topic for topic, _ in rows])
@@ -49,6 +57,9 @@ def reviews(lang: str, clean: bool = True) -> Labelled:
 
     Labels are "positive" and "negative". Cleaning keeps one copy of a repeated review and drops
     any that carries both labels, so that a split cannot put one review on both sides.
+
+    lang: "en" or "zh".
+    clean: False keeps every review, repeats included.
     """
     require_choice(LANGUAGES, lang=lang)
     rows = _chinese_reviews() if lang == "zh" else _english_reviews()

@@ -47,6 +47,8 @@ def can_get(*names: str) -> bool:
     """Whether these sets and models are here, or could be downloaded just now.
 
     If not, it prints a line that says how to get them, so that a lesson can go on without.
+
+    names: as `wordspace download` takes them, such as "xquad_en".
     """
     for name in names:
         require_choice([*manifest(), *models()], name=name)

@@ -78,7 +78,10 @@ def _in_package(entry: dict[str, Any]) -> Path | None:
 
 
 def is_available(name: str) -> bool:
-    """Whether a set of the manifest can be loaded with no download."""
+    """Whether a set of the manifest can be loaded with no download.
+
+    name: such as "rare_words".
+    """
     return locate(name).exists()
 
 

@@ -14,7 +14,10 @@ _MOST_LEAVES = 64
 
 
 class Box(NamedTuple):
-    """A labelled box, centred at (x, y) in inches. The label may hold `$maths$` or Chinese."""
+    """A labelled box, centred at (x, y) in inches. The label may hold `$maths$` or Chinese.
+
+    colour: of its frame. It is filled with a paler shade.
+    """
 
     label: str
     x: float
@@ -30,7 +33,10 @@ def diagram(
     title: str = "",
     ax: Axes | None = None,
 ) -> Axes:
-    """Named boxes joined by solid and dashed arrows, each (from, to) or (from, to, label)."""
+    """Named boxes joined by solid and dashed arrows, each (from, to) or (from, to, label).
+
+    title, ax: a heading, and the axes to draw on in place of a new figure.
+    """
     centres = np.array([(box.x, box.y) for box in boxes.values()])
     margin = np.array([0.9, 0.45])
     low, high = centres.min(axis=0) - margin, centres.max(axis=0) + margin
@@ -64,7 +70,12 @@ def huffman_tree(
     title: str = "",
     ax: Axes | None = None,
 ) -> Axes:
-    """Up to 64 words with their counts. Inner nodes show their numbers, and edges their bits."""
+    """Up to 64 words with their counts. Inner nodes show their numbers, and edges their bits.
+
+    tree: a `HuffmanTree` with a leaf for each of the words.
+    highlight: a word whose path is coloured.
+    title, ax: a heading, and the axes to draw on in place of a new figure.
+    """
     words, V = list(words), len(tree.lengths)
     if len(words) != V or V > _MOST_LEAVES:
         raise ValueError(

@@ -10,7 +10,10 @@ from IPython.display import display
 
 
 def show(*helpers: Callable[..., Any]) -> None:
-    """Display the source of functions or classes, exactly as it runs."""
+    """Display the source of functions or classes, exactly as it runs.
+
+    helpers: the functions or classes themselves, as in `show(ws.cosine)`.
+    """
     if not helpers or not all(map(callable, helpers)):
         raise TypeError(
             "show takes functions or classes, not their names or results: show(cosine)."

@@ -20,7 +20,12 @@ _OFFSETS = [(x, y) for y in (2, -11, 12, -21, 22, -31) for x in (4, -4)]
 
 
 def project(matrix: Floats, method: str = "pca", perplexity: float = 15, seed: int = 0) -> Floats:
-    """Two coordinates for each row. Rows are scaled to length 1 first, as cosine does."""
+    """Two coordinates for each row. Rows are scaled to length 1 first, as cosine does.
+
+    matrix: a row for each point.
+    method: "pca" or "tsne".
+    perplexity, seed: for t-SNE, about how many neighbours each point heeds, and its random start.
+    """
     require_choice(["pca", "tsne"], method=method)
     if len(matrix) < 2:
         raise ValueError(f"A map needs at least 2 words; got {len(matrix)}.")
@@ -53,7 +58,12 @@ def word_map(
     title: str = "",
     ax: Axes | None = None,
 ) -> Axes:
-    """Up to 500 words placed by "pca" or "tsne". A dictionary of named groups colours them."""
+    """Up to 500 words placed by "pca" or "tsne". A dictionary of named groups colours them.
+
+    vectors, method: the word vectors, and which of those two places them.
+    perplexity, seed: for t-SNE, about how many neighbours each point heeds, and its random start.
+    title, ax: a heading, and the axes to draw on in place of a new figure.
+    """
     named = words if isinstance(words, Mapping) else {"": words}
     if any(isinstance(group, str) for group in named.values()):
         raise TypeError("words is a list such as ['茶', '水'], or a dictionary of such lists.")

@@ -27,6 +27,9 @@ def heatmap(
     """A dense or sparse matrix in colour, up to 200 by 200. Negative values are red.
 
     `numbers` is a format such as ".2f", to write the cells that are not zero.
+
+    rows, columns: their labels.
+    title, ax: a heading, and the axes to draw on in place of a new figure.
     """
     rows, columns = list(rows), list(columns)
     if np.shape(matrix) != (len(rows), len(columns)):
@@ -68,7 +71,13 @@ def bars(
     numbers: str = ".2f",
     ax: Axes | None = None,
 ) -> Axes:
-    """One labelled bar for each (name, value), from the top down: keywords, neighbours, scores."""
+    """One labelled bar for each (name, value), from the top down: keywords, neighbours, scores.
+
+    values: a dictionary, or a list of such pairs.
+    xlabel: what the lengths measure.
+    numbers: the format of the number beside each bar.
+    title, ax: a heading, and the axes to draw on in place of a new figure.
+    """
     pairs = list(values.items() if isinstance(values, Mapping) else values)
     if not 0 < len(pairs) <= _MOST_LABELS:
         raise ValueError(f"A bar chart has 1 to {_MOST_LABELS} bars; got {len(pairs)}.")
@@ -94,7 +103,12 @@ def loss_curves(
     smooth: int = 1,
     ax: Axes | None = None,
 ) -> Axes:
-    """Named losses against steps counted from 1, each point the mean of `smooth` steps."""
+    """Named losses against steps counted from 1, each point the mean of `smooth` steps.
+
+    curves: {name: losses}.
+    xlabel, ylabel: by default "epoch" and "loss".
+    title, ax: a heading, and the axes to draw on in place of a new figure.
+    """
     require_int(smooth=smooth)
     if min(map(len, curves.values()), default=0) < smooth:
         raise ValueError(f"Each curve needs at least smooth={smooth} values.")

@@ -24,6 +24,8 @@ def score_chart(
     Bars start at the trivial baseline, so their length is what a method adds. A whisker is the
     paired 95% interval of the gap to the best score, which is the dotted line, and a bar is orange
     if its whisker reaches that line. `board.table()` has no intervals, so it gets plain bars.
+
+    title, figure: a heading, and the figure to draw on in place of a new one.
     """
     gaps = {}
     if isinstance(table, Results):
@@ -50,7 +52,10 @@ def score_chart(
 
 
 def interval_table(rows: Mapping[str, Mapping[str, Interval]]) -> pd.DataFrame:
-    """{row: {column: interval}}, such as several of `Scoreboard.gap`, written out for reading."""
+    """{row: {column: interval}}, such as several of `Scoreboard.gap`, written out for reading.
+
+    rows: for each row, the interval in each column.
+    """
     cells = {
         tr_name(name): {tr_name(column): repr(interval) for column, interval in row.items()}
         for name, row in rows.items()

@@ -29,6 +29,9 @@ def sliding_window(
     """A sentence once for each position in `centres`, with that word and its context coloured.
 
     The context is `window` words on each side. `after=0` leaves only those before, as in an n-gram.
+
+    tokens: the sentence, as a list.
+    title, ax: a heading, and the axes to draw on in place of a new figure.
     """
     after = window if after is None else after
     require_int(0, window=window, after=after)
@@ -67,7 +70,12 @@ def row_lookup(
     title: str = "",
     ax: Axes | None = None,
 ) -> Axes:
-    """A word's one-hot vector times a matrix, which picks out the word's row."""
+    """A word's one-hot vector times a matrix, which picks out the word's row.
+
+    words: the word of each row.
+    name, numbers: the matrix's name, and the format of its numbers.
+    title, ax: a heading, and the axes to draw on in place of a new figure.
+    """
     words, table = list(words), np.array(matrix.tolist() if hasattr(matrix, "tolist") else matrix)
     if table.ndim != 2 or len(table) != len(words) or max(table.shape) > _MOST:
         raise ValueError(
@@ -103,7 +111,11 @@ def angle(
     title: str = "",
     ax: Axes | None = None,
 ) -> Axes:
-    """Named 2-D vectors as arrows, with the angle between the first two and its cosine."""
+    """Named 2-D vectors as arrows, with the angle between the first two and its cosine.
+
+    axes: the names of the two axes.
+    title, ax: a heading, and the axes to draw on in place of a new figure.
+    """
     points = _points(vectors.values())
     if len(points) < 2 or not points[:2].any(axis=1).all():
         raise ValueError("An angle needs two vectors that are not zero.")
@@ -130,7 +142,11 @@ def projection(
     title: str = "",
     ax: Axes | None = None,
 ) -> Axes:
-    """2-D points, named or not, each dropped onto the line through the origin along `direction`."""
+    """2-D points, named or not, each dropped onto the line through the origin along `direction`.
+
+    axes: the names of the two axes.
+    title, ax: a heading, and the axes to draw on in place of a new figure.
+    """
     rows = _points(points.values() if isinstance(points, Mapping) else points)
     unit = unit_rows(_points([direction])[0])
     if not unit.any():

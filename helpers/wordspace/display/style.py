@@ -67,6 +67,8 @@ def sharp_png(figure: Figure) -> tuple[bytes, dict[str, int]]:
     """A PNG that stays sharp when enlarged, and the width and height at which to show it.
 
     SVG would be hidden in a notebook that is not yet trusted. A palette keeps the PNG small.
+
+    figure: matplotlib's.
     """
     drawn, packed = io.BytesIO(), io.BytesIO()
     figure.savefig(drawn, format="tiff", dpi=figure.dpi * _SHARPNESS, bbox_inches="tight")

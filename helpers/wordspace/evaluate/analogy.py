@@ -24,6 +24,9 @@ def analogy_answers(
     """The best answer to each (a, b, c, d), chosen among the first `top_words` of the vectors.
 
     A question with any of its four words outside those gets None.
+
+    vectors, questions: the word vectors to test, and the (a, b, c, d) to ask them.
+    rule, exclude_inputs: as in `WordVectors.analogy`.
     """
     require_choice(ANALOGY_RULES, rule=rule)
     require_int(top_words=top_words)
@@ -54,7 +57,12 @@ def analogy_accuracy(
     exclude_inputs: bool = True,
     top_words: int = 15_000,
 ) -> Score:
-    """The share of answerable questions whose best answer is d; see `analogy_answers`."""
+    """The share of answerable questions whose best answer is d; see `analogy_answers`.
+
+    vectors, questions: the word vectors to test, and the (a, b, c, d) to ask them.
+    rule, exclude_inputs: as in `WordVectors.analogy`.
+    top_words: answers are chosen among this many first words.
+    """
     questions = list(questions)
     answers = analogy_answers(vectors, questions, rule, exclude_inputs, top_words)
     right = [

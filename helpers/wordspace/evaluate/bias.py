@@ -12,12 +12,18 @@ Words = Sequence[str]
 
 
 def association(vectors: WordVectors, word: str, A: Words, B: Words) -> float:
-    """The word's mean cosine with the words of A, minus its mean cosine with those of B."""
+    """The word's mean cosine with the words of A, minus its mean cosine with those of B.
+
+    vectors: the word vectors to test.
+    """
     return _associations(vectors, [word], A, B)[0]
 
 
 def association_test(vectors: WordVectors, X: Words, Y: Words, A: Words, B: Words) -> Score:
-    """How much more X leans to A, and Y to B, in standard deviations of the association."""
+    """How much more X leans to A, and Y to B, in standard deviations of the association.
+
+    vectors: the word vectors to test. X, Y, A and B are lists of words.
+    """
     lists = {"X": X, "Y": Y, "A": A, "B": B}
     known = {name: [word for word in words if word in vectors] for name, words in lists.items()}
     for name, words in known.items():

@@ -28,6 +28,10 @@ def learning_curve(
 
     A draw is a run of consecutive training rows, so shuffle them first. It sees no label but its
     own: those also choose its penalty, by cross-validation.
+
+    train, test: a row for each document.
+    train_labels, test_labels: one for each row.
+    sizes: the numbers of labels to try.
     """
     train, test = _on_one_scale(train, test)
     labels, answers, curve = np.array(train_labels), np.array(test_labels), []

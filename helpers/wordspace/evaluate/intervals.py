@@ -15,7 +15,10 @@ Result = Score | ArrayLike
 
 
 class Interval(NamedTuple):
-    """A value, and the middle 95% of what it becomes when the test's items are drawn again."""
+    """A value, and the middle 95% of what it becomes when the test's items are drawn again.
+
+    low, high: the ends of that middle part.
+    """
 
     value: float
     low: float
@@ -23,6 +26,7 @@ class Interval(NamedTuple):
 
     @property
     def excludes_zero(self) -> bool:
+        """Whether the whole interval lies on one side of 0, so that a gap is unlikely to be luck."""
         return self.low > 0 or self.high < 0
 
     def __repr__(self) -> str:
@@ -30,7 +34,7 @@ class Interval(NamedTuple):
 
 
 def interval(result: Result) -> Interval:
-    """The 95% bootstrap interval of a `Score`, or of the mean of one number for each item."""
+    """The 95% bootstrap interval of a `result`: a `Score`, or one number for each item."""
     value, outcomes = _measured(result)
     return _around(value, outcomes.redrawn)
 
@@ -49,7 +53,10 @@ def gap(first: Result, second: Result) -> Interval:
 
 
 def ranks(results: Mapping[str, Result]) -> dict[str, int]:
-    """For each name, 1 plus the number of others whose lead over it has an interval above 0."""
+    """For each name, 1 plus the number of others whose lead over it has an interval above 0.
+
+    results: {name: what `interval` takes}.
+    """
     scores = {name: _as_score(result) for name, result in results.items()}
     return {
         name: 1 + sum(gap(other, score).low > 0 for other in scores.values())

@@ -10,6 +10,9 @@ class Score:
     """`value` is measured on the `answered` items alone, and is NaN when there are too few.
 
     `outcomes` keeps what happened on each of them, for `interval` and `gap`.
+
+    measure: its name, such as "accuracy".
+    total: how many items the test has.
     """
 
     measure: str
@@ -24,6 +27,7 @@ class Score:
 
     @property
     def coverage(self) -> float:
+        """The share of the test's items that could be answered."""
         return self.answered / self.total
 
     def __repr__(self) -> str:

@@ -19,7 +19,10 @@ def spans(words: Sequence[str]) -> set[tuple[int, int]]:
 def segmentation_score(
     predicted: Iterable[Sequence[str]], gold: Iterable[Sequence[str]]
 ) -> SegmentationScore:
-    """Precision, recall and F1 over the words of sentences that spell the same text."""
+    """Precision, recall and F1 over the words of sentences that spell the same text.
+
+    predicted, gold: for each sentence, the words as cut, and the right ones.
+    """
     right = proposed = wanted = 0
     for n, (ours, theirs) in enumerate(zip(predicted, gold, strict=True)):
         if isinstance(ours, str) or isinstance(theirs, str):

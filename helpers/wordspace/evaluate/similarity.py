@@ -13,7 +13,11 @@ from wordspace.vectors.word_vectors import WordVectors
 
 
 def word_similarity(vectors: WordVectors, pairs: Iterable[tuple[str, str, float]]) -> Score:
-    """Spearman's correlation between cosine and human rating, over the pairs that are known."""
+    """Spearman's correlation between cosine and human rating, over the pairs that are known.
+
+    vectors: the word vectors to test.
+    pairs: (word, word, rating), as `datasets.word_pairs` gives.
+    """
     pairs = list(pairs)
     known = [(a, b, rating) for a, b, rating in pairs if a in vectors and b in vectors]
     rows = [vectors.vocabulary[word] for pair in known for word in pair[:2]]
@@ -37,6 +41,8 @@ def tag_agreement(
 
     Words and neighbours are the tagged ones among the first `top_words` of the vectors;
     coverage is the share of those first words that have a tag.
+
+    tags: {word: its tag}.
     """
     require_int(neighbours=neighbours, top_words=top_words)
     candidates = vectors.words[:top_words]

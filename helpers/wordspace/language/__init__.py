@@ -12,7 +12,10 @@ _chosen = "en"
 
 
 def use_language(lang: str) -> None:
-    """Choose the language, such as "en" or "zh", of the labels and messages that follow."""
+    """Choose the language, such as "en" or "zh", of the labels and messages that follow.
+
+    lang: a language that has a catalogue, or "en".
+    """
     global _chosen
     translated = {path.parent.name for path in Path(__file__).parent.glob("*/*.toml")}
     require_choice(("en", *sorted(translated)), lang=lang)
@@ -34,7 +37,11 @@ def catalogue(lang: str) -> dict[str, str]:
 
 
 def tr(text: str, lang: str | None = None) -> str:
-    """Translate an English label. One that the catalogue lacks stays as it is, with a warning."""
+    """Translate an English label. One that the catalogue lacks stays as it is, with a warning.
+
+    text: the label.
+    lang: by default, the one that `use_language` chose.
+    """
     lang = lang or _chosen
     if lang == "en":
         return text

@@ -45,8 +45,14 @@ class FastText(Word2Vec):
 
     ngram_range: the shortest and longest n-gram. "auto" is (1, 2) in Chinese words, else (3, 6).
     buckets: n-grams are hashed into this many. Only those that the corpus uses take memory.
+    dim, window, negatives, sample, min_count, max_words, epochs, learning_rate, tokenizer, threads,
+        seed: as in `Word2Vec`.
 
     After `fit`: what `Word2Vec` has, `vector(word)` and `vectors_for(words)`.
+
+    >>> model = ws.FastText(dim=20, min_count=1).fit(ws.datasets.toy("en").texts)
+    >>> "teamz" in model.vectors_, model.vector("teamz").shape
+    (False, (20,))
     """
 
     architecture, output, init = "skipgram", "negative", None

@@ -149,6 +149,7 @@ def read_documents(
     pretokenized: split at whitespace into token lists, which are then used as they are.
     id_column: the column whose values `named()` gives in place of line numbers.
     paragraphs: in text files, a document ends at a blank line, as in a hard-wrapped book.
+    encoding: of the files, such as "gbk".
     """
     require_encoding(encoding)
     if path == "":  # Path would take this for the current folder

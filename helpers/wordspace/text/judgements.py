@@ -20,7 +20,10 @@ _RATING = re.compile(r"[-+]?(\d+\.?\d*|\.\d+|\d+,(?!\d{3}$)\d+)(e[-+]?\d\d?)?")
 
 
 def read_word_pairs(path: FilePath, *, encoding: str = "utf-8") -> list[tuple[str, str, float]]:
-    """A word, a word and a rating on each line, for `evaluate.word_similarity`."""
+    """A word, a word and a rating on each line, for `evaluate.word_similarity`.
+
+    path, encoding: the file, and its encoding, such as "gbk".
+    """
     pairs = []
     for number, (a, b, cell) in _rows(path, encoding, "two words and a rating", _PAIR_NAMES):
         rating = normalize(cell).replace("−", "-")
@@ -34,7 +37,10 @@ def read_word_pairs(path: FilePath, *, encoding: str = "utf-8") -> list[tuple[st
 
 
 def read_analogies(path: FilePath, *, encoding: str = "utf-8") -> list[tuple[str, ...]]:
-    """Four words on each line, a : b :: c : d, for `evaluate.analogy_accuracy`."""
+    """Four words on each line, a : b :: c : d, for `evaluate.analogy_accuracy`.
+
+    path, encoding: the file, and its encoding, such as "gbk".
+    """
     return [tuple(row) for _, row in _rows(path, encoding, "four words", _WORD_NAMES)]
 
 

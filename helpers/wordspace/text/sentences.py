@@ -49,7 +49,7 @@ _BOUNDARY = re.compile(
 
 
 def split_sentences(text: str) -> list[str]:
-    """Cut after 。！？, after . ! ? before a space, and at blank lines.
+    """Cut a `text` after 。！？, after . ! ? before a space, and at blank lines.
 
     Common abbreviations, initials and the marks inside a 《title》 end no sentence.
     """

@@ -34,6 +34,9 @@ class Tokenizer:
         dictionary. A Chinese one counts as a very common word, so it is cut only where the
         sentence clearly reads otherwise.
     stem: a language, such as "english", whose Snowball stemmer turns "running" into "run".
+
+    >>> ws.Tokenizer(stop_words=["in"], user_words=["New York"])("Snow in New York!")
+    ['snow', 'new_york']
     """
 
     def __init__(
@@ -81,7 +84,7 @@ class Tokenizer:
         return (is_plain and alphabetic_words(text)) or " ".join(self(text)).encode()
 
     def sentences(self, text: str) -> list[str]:
-        """As `split_sentences`, but with no cut inside a user word such as "Yahoo! News"."""
+        """As `split_sentences`, but never cutting a `text` inside a user word ("Yahoo! News")."""
         if not self._whole_words:
             return split_sentences(text)
         parts = sentence_parts(text)
@@ -140,7 +143,13 @@ def tokenize(
     user_words: WordList = _NONE,
     stem: str | None = None,
 ) -> list[str]:
-    """Split one text. With the same settings for many texts, make one `Tokenizer`."""
+    """Split one text. With the same settings for many texts, make one `Tokenizer`.
+
+    unit, stop_words, user_words, stem: as in `Tokenizer`.
+
+    >>> ws.tokenize("我喜欢 Green Tea!")
+    ['我', '喜欢', 'green', 'tea']
+    """
     if stop_words is _NONE and user_words is _NONE:
         return _without_lists(unit, stem)(text)
     return Tokenizer(unit, stop_words, user_words, stem)(text)

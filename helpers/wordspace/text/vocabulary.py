@@ -18,7 +18,10 @@ Counts = NDArray[np.int64]
 
 
 class UnknownWordError(KeyError):
-    """A word that the vocabulary lacks. The message offers close spellings."""
+    """A word that the vocabulary lacks. The message offers close spellings.
+
+    word, known, close: that word, the vocabulary's size, and those spellings.
+    """
 
     def __init__(self, word: str, known: int, close: list[str]) -> None:
         super().__init__(word, known, close)
@@ -65,7 +68,10 @@ def _commonest_first(counts: Counts) -> NDArray[np.intp]:
 
 
 class Vocabulary:
-    """Words in id order, with how often each was seen (zeros when no counts are given)."""
+    """Words in id order, with how often each was seen (zeros when no counts are given).
+
+    words: distinct strings. A word's id is its position.
+    """
 
     def __init__(self, words: Iterable[str], counts: ArrayLike | None = None) -> None:
         if isinstance(words, str | Mapping):
@@ -88,17 +94,20 @@ class Vocabulary:
     def from_counts(
         cls, counts: Mapping[str, int], min_count: int = 1, max_words: int | None = None
     ) -> "Vocabulary":
-        """The commonest word first. Equal counts go in Unicode order, also at the cut-off."""
+        """The commonest word first. Equal counts go in Unicode order, also at the cut-off.
+
+        min_count, max_words: keep words seen this often, and at most this many.
+        """
         words, totals = list(counts), np.fromiter(counts.values(), np.int64, len(counts))
         return cls.chosen(words, totals, ranked_words(words, totals, min_count, max_words))
 
     @classmethod
     def chosen(cls, words: Sequence[str], counts: Counts, ids: NDArray[np.intp]) -> "Vocabulary":
-        """The words at these positions, with their counts."""
+        """Those of the `words` at the positions `ids`, with their `counts`."""
         return cls(np.fromiter(words, object, len(words))[ids].tolist(), counts[ids])
 
     def take(self, ids: Iterable[int]) -> "Vocabulary":
-        """A vocabulary of just these entries, in this order."""
+        """A vocabulary of just the words that have these `ids`, in this order."""
         chosen = list(ids)
         return Vocabulary([self.words[i] for i in chosen], self.counts[chosen])
 
@@ -115,7 +124,7 @@ class Vocabulary:
         return known.get(normal, known.get(as_phrase(normal)))
 
     def find_all(self, words: Iterable[str]) -> list[int]:
-        """`find` for each word, leaving out those that it does not find."""
+        """`find` for each of the `words`, leaving out those that it does not find."""
         ids = self.ids  # most are there as typed, and need no call
         return [i for w in words if (i := ids[w] if w in ids else self.find(w)) is not None]
 

@@ -30,6 +30,9 @@ def atlas(
 
     It has the first `size` words that all the methods know, and those of the language's
     `examples`, each a word or a sum such as "king - man + woman".
+
+    languages: for each language's name, the word vectors of each method.
+    title: a heading.
     """
     require_int(10, size=size)
     require_between(10, 10_000, size=size)

@@ -18,6 +18,8 @@ def attention(
     """Each text has its tokens, and weights of shape (layers, heads, tokens, tokens).
 
     focus: the token that is chosen at first, in a text that has it.
+    texts: {name: (tokens, weights)}.
+    title: a heading.
     """
     shown, shapes = [], set()
     for name, (tokens, given) in texts.items():

@@ -15,6 +15,8 @@ def huffman(
     """Walk the tree that gives up to 5,000 words their codes, such as {"the": "0", "tea": "10"}.
 
     Each turn shows its share of the counts, and the shares multiply to the word's frequency.
+
+    title: a heading.
     """
     if not 2 <= len(codes) <= _MOST_WORDS:
         raise ValueError(f"Give codes for 2 to {_MOST_WORDS:,} words; got {len(codes):,}.")

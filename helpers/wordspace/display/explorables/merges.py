@@ -11,7 +11,12 @@ _MOST_BYTES = 200
 
 
 def merges(tokenizers: Mapping[str, BPE], texts: Iterable[str], *, title: str = "") -> Explorable:
-    """Step through the merges that each fitted tokenizer applies to each text."""
+    """Step through the merges that each fitted tokenizer applies to each text.
+
+    tokenizers: {name: fitted `BPE`}.
+    texts: a few short strings.
+    title: a heading.
+    """
     texts = [texts] if isinstance(texts, str) else list(texts)
     if not tokenizers or not texts:
         raise ValueError("Give at least one tokenizer and one text.")

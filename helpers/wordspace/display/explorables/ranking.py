@@ -35,6 +35,9 @@ def ranking(
 
     Numbers give a slider, and other values or a {label: value} dictionary a choice.
     A control starts at `rank`'s default, if that is among its values.
+
+    top: how many to list.
+    title: a heading.
     """
     controls = _controls(settings, rank, top)
     data = _table(controls, (rank(**mix) for mix in _mixes(controls)), top)
@@ -54,6 +57,9 @@ def neighbours(
     """The nearest words to each of `words` in `make_vectors(**settings)`, controls as in `ranking`.
 
     Each mix of settings is made once, with the last setting changing fastest.
+
+    top: how many neighbours to list.
+    title: a heading.
     """
     *controls, word = _controls(settings | {"word": words}, make_vectors, top)
     made = (make_vectors(**mix) for mix in _mixes(controls))

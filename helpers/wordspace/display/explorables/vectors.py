@@ -11,7 +11,11 @@ from wordspace.vectors.geometry import as_vector
 
 
 def vectors(documents: Mapping[str, ArrayLike], axes: Sequence[str]) -> Explorable:
-    """Drag two named vectors of two counts each, and watch dot product, cosine and distance."""
+    """Drag two named vectors of two counts each, and watch dot product, cosine and distance.
+
+    documents: {name: its two counts}.
+    axes: the two words that are counted.
+    """
     points = [as_vector(vector) for vector in documents.values()]
     if [len(point) for point in points] != [2, 2] or len(axes) != 2 or isinstance(axes, str):
         raise ValueError(
