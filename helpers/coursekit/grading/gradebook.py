@@ -37,6 +37,7 @@ class Gradebook:
         self._before = dict(self.records)
         self._roster: Roster | None = None
         self._class: list[Member] = []
+        self._sent_by_hand: set[str] = set()  # in this run, under no platform's name
         self._decisions: overrides.Decisions = {}
 
     def take(
@@ -46,6 +47,7 @@ class Gradebook:
         intake = Intake(self.records, self.reader, late=late, force=force)
         for path, submissions in downloads:
             intake.take(path, submissions)
+            self._sent_by_hand |= {s.person.id for s in submissions if not s.person.platform}
         return list(intake.report())
 
     def use(self, choices: Iterable[str]) -> None:
@@ -87,6 +89,13 @@ class Gradebook:
             raise CourseError("--column and --scale are about the --roster, and there is none.")
         self.folder.state["roster"] = saved
         self._class = members(self.records.values(), self._roster)
+        doubtful = self._sent_by_hand & {member.person.id for member in self._class}
+        for group in filter(None, (member.group for member in self._class)):
+            if (number := group.group_number) in doubtful:
+                raise CourseError(
+                    f"{number} is the number of both a student and {group.id}. Name the file after "
+                    "the student's full name, or put it in a folder named as the group's is."
+                )
 
     def read_decisions(self) -> None:
         people = [*{p.id: p for m in self._class for p in (m.person, m.group) if p}.values()]

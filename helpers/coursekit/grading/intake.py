@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from coursekit.grading.names import use_option
 from coursekit.grading.records import Record, Version
 from coursekit.grading.results import Ungradable
 from coursekit.grading.submissions import Submission
@@ -22,7 +23,7 @@ class Intake:
     ) -> None:
         self._records, self._reader, self._late, self._force = records, reader, late, force
         self._foreign: list[str] = []
-        self._replaced: dict[str, str] = {}  # by student: what --use takes to undo it
+        self._replaced: dict[str, str] = {}  # by student: the option that undoes it
         self._passed_over: dict[str, tuple[str, str]] = {}  # by student: the reason, and likewise
 
     def take(self, download: Path, submissions: Sequence[Submission]) -> None:
@@ -78,11 +79,11 @@ class Intake:
         elif reason := self._objection(record, new, state, submission.origin):
             others = [other for other in record.others if other.number != new.number]
             self._records[key] = replace(record, others=[*others, new], passed_over=True)
-            self._passed_over[key] = reason, f"{person.id}={new.number}"
+            self._passed_over[key] = reason, use_option(person.id, new.number)
         else:
             if self._state(record) == _ANSWERED:
-                self._replaced.setdefault(key, f"{person.id}={record.number}")
-            if self._replaced.get(key) == f"{person.id}={new.number}":  # it is back already
+                self._replaced.setdefault(key, use_option(person.id, record.number))
+            if self._replaced.get(key) == use_option(person.id, new.number):  # it is back already
                 del self._replaced[key]
             new = replace(new, origin=submission.origin)
             self._records[key] = replace(record.counting(new), is_chosen=False)
@@ -115,5 +116,5 @@ def _worth(state: str) -> int:
 
 
 def _options(choices: list[str]) -> str:
-    shown = " ".join(f'--use "{choice}"' for choice in choices[:_MOST_NAMED])
+    shown = " ".join(choices[:_MOST_NAMED])
     return shown + " and so on (summary.html lists all)" * (len(choices) > _MOST_NAMED)

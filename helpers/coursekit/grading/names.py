@@ -34,6 +34,12 @@ def find(cell: str, people: Iterable[Person]) -> Person:
     raise ValueError(f"there is no student {cell!r}{suggestion(cell, known)}")
 
 
+def use_option(student: str, version: int) -> str:
+    """To be copied into a shell. No quoting suits them all, so an odd id is left to be typed."""
+    shown = student if regex.fullmatch(r"[\w .,@'-]+", student) else "STUDENT"
+    return f'--use "{shown}={version}"'
+
+
 def letters(name: str) -> str:
     return str(regex.sub(r"[\W_]", "", plain(name)))
 

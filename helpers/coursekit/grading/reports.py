@@ -17,6 +17,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from coursekit.exercises.source import Exercise, Sheet
 from coursekit.grading.likeness import alike
+from coursekit.grading.names import use_option
 from coursekit.grading.overrides import as_cell
 from coursekit.grading.records import Record, Version
 from coursekit.grading.results import STATUSES, page_name
@@ -92,9 +93,10 @@ def feedback_notebook(own: Standing, sheets: dict[str, Sheet]) -> bytes:
     text = first + "".join(
         f"\n\n{task}\n\n{after}" for task, after in zip(tasks, rest, strict=True)
     )
+    about = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}  # or Jupyter asks
     cell = {"cell_type": "markdown", "id": "feedback", "metadata": {}, "source": text}
     return json.dumps(
-        {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+        {"cells": [cell], "metadata": about, "nbformat": 4, "nbformat_minor": 5}
     ).encode()
 
 
@@ -130,6 +132,7 @@ def _summary(standings: list[Standing], sheet: Sheet, lang: str) -> dict[str, An
     return {
         "standings": sorted(standings, key=lambda own: own.urgency),
         "earned": _earned,
+        "use_option": use_option,
         "scored": len(totals),
         "averages": (round(mean(totals), 2), round(median(totals), 2)) if totals else None,
         "exercises": sorted(exercises, key=lambda row: row[1] / sum(row[1:])),

@@ -165,9 +165,21 @@ def test_a_moodle_groups_mark_goes_to_its_members(lecturer, answered, monkeypatc
         shared = archive.read("Team A_12_assignsubmission_file_feedback.html").decode()
     assert "Nearly." in shared and "Absent." not in shared
     assert "Absent." in output("feedback/13.html")
+    decided = Path("graded/overrides.csv").read_bytes()
     decide("12,bug,0,\n")
     lecturer.grade(fails=True)
     assert "could be 'Team A or '12" in lecturer.told
+    Path("graded/overrides.csv").write_bytes(decided)
+    lecturer.grade(download("mail.zip", {"12.ipynb": answered(bug="")}), fails=True)
+    assert "both a student and Team A" in lecturer.told
+    lecturer.grade(download("mail.zip", {"Student 12.ipynb": answered(bug="")}))
+    assert [row["Grade"] for row in table("upload.csv")] == ["5", "3", "4.5", ""]
+
+
+def test_a_files_name_is_never_offered_as_a_command(lecturer, answered):
+    for notebook in (answered(), "corrupt"):
+        lecturer.grade(download("a.zip", {"$(date).ipynb": notebook}))
+    assert '--use "STUDENT=2"' in lecturer.told and "STUDENT=2" in output("summary.html")
 
 
 def test_a_total_is_never_below_zero(lecturer, answered):
