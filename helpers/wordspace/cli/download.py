@@ -24,7 +24,7 @@ def download(
         Path | None, Option("--from", help="Take them from such a file.", metavar="FILE")
     ] = None,
 ) -> None:
-    """Get the optional data sets and models (about 610 MB), so that no lesson needs a network."""
+    """Get the optional data sets and models, so that no lesson needs a network."""
     from wordspace.datasets import bundle, optional
 
     if to and source:
@@ -55,8 +55,10 @@ def download(
 def _fetch_each(names: list[str]) -> list[str]:
     """Those that could be had. A host that does not answer is waited for, and explained, once."""
     from wordspace.datasets.optional import fetch, host_of, is_here
-    from wordspace.datasets.store import DataError, UnreachableError
+    from wordspace.datasets.store import DataError, UnreachableError, manifest, models
 
+    if size := sum((manifest() | models())[name]["bytes"] for name in names if not is_here(name)):
+        say(f"Downloading {size / 1e6:,.1f} MB.")
     ready, problems, silent = [], [], set()
     for name in names:
         try:
