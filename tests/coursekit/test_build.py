@@ -52,7 +52,7 @@ def test_an_unknown_lesson_gets_one_line():
     done = subprocess.run(command, capture_output=True, encoding="utf-8")
     [line] = done.stderr.splitlines()
     assert done.returncode == 1
-    assert line.startswith("wordspace: There is no lesson '99'. Give one of 01, 02")
+    assert line.startswith("wordspace: There is no lesson '99'. Give one of 00, 01")
 
 
 def test_pages_begin_at_headings_and_when_a_screen_is_full(source):

@@ -41,7 +41,7 @@ def test_no_process_outlives_a_killed_grader(
     grader = psutil.Popen([*command, *options.split()], cwd=tmp_path, stderr=subprocess.DEVNULL)
 
     def is_looping(process):
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):  # on Windows, one that is just starting
             if "coursekit.grading.worker" in process.cmdline():
                 if "--unconfined" in options:
                     return Path(process.cwd(), "began").exists()
