@@ -22,6 +22,7 @@ from .pretrained.bert import Bert as Bert
 from .pretrained.encoders import SentenceEncoder as SentenceEncoder
 from .pretrained.encoders import StaticEncoder as StaticEncoder
 from .pretrained.hybrid import Hybrid as Hybrid
+from .text.chunking import chunks as chunks
 from .text.documents import read_documents as read_documents
 from .text.judgements import read_analogies as read_analogies
 from .text.judgements import read_word_pairs as read_word_pairs

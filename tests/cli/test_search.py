@@ -53,3 +53,26 @@ def test_keywords_carry_ids_and_no_weight_of_zero_or_less(wordspace, table):
     assert wordspace("keywords a.csv --id-column ref --json").json[3]["document"] == "003"
     rows = wordspace("keywords docs.txt --idf plus_one --json").json
     assert all(item["weight"] > 0 for row in rows for item in row["keywords"])
+
+
+def test_chunks_are_listed_searched_and_read_back(wordspace):
+    Path("a.md").write_bytes(b"# Refunds\n\nWe pay you back. It takes a week.\n\n# Post\n\nFree.")
+    listed = wordspace("chunks a.md --size 4 --json")
+    assert listed.json[1] == {
+        "id": "a.md #2",
+        "source": "a.md",
+        "heading": "# Refunds",
+        "text": "# Refunds\nIt takes a week.",
+    }
+    assert "1 document from a.md: one a file" in listed.read[0]
+    Path("parts.json").write_text(listed.out, encoding="utf-8")
+    hits = wordspace("search a.md week --chunks --size 4 --json").json
+    assert hits == wordspace("search parts.json week --id-column id --json").json
+    assert [row["document"] for row in hits] == ["a.md #2"]
+
+
+def test_search_says_that_it_left_rows_out(wordspace):
+    Path("b.csv").write_bytes(b"id,text\n1,\n2,green tea\n")
+    done = wordspace("search b.csv tea --json")
+    assert "Left out 1 row with no text in b.csv: line 2" in done.err
+    assert done.json[0]["document"] == "line 3"

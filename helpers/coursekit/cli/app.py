@@ -11,7 +11,7 @@ import typer
 
 from coursekit.cli import authoring, grading, slides
 from coursekit.install.extras import require_extra
-from wordspace.cli import download, errors, search, text, train, vectors
+from wordspace.cli import compare, download, errors, search, text, train, vectors
 
 app = typer.Typer(
     help="How text becomes vectors: a course in Jupyter notebooks.",
@@ -60,7 +60,7 @@ def lab(
         open_lab(folder, edition, options)
 
 
-for module in (download, authoring, grading, slides, text, search, train, vectors):
+for module in (download, authoring, grading, slides, text, search, compare, train, vectors):
     app.add_typer(module.commands)
 
 

@@ -1,9 +1,10 @@
-"""Results on standard output, as a table to read or as JSON."""
+"""Results: on standard output, as a table to read or as JSON, or in a picture file."""
 
 import json
 import math
 import sys
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, Literal
 
 from rich.console import Console
@@ -11,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from wordspace.support.escapes import printable
+from wordspace.support.writing import replacing
 
 Row = Mapping[str, Any]
 
@@ -27,6 +29,12 @@ def report(result: Row | Sequence[Row], as_json: bool) -> None:
         lines = _table(rows) if rows else []
     sys.stdout.writelines(f"{line}\n" for line in lines)
     sys.stdout.flush()  # typer ends quietly on a closed pipe, but only while the command runs
+
+
+def save_figure(figure: Any, path: Path) -> None:
+    """A matplotlib figure, in the format that the file's name ends in."""
+    with replacing(path) as file:
+        figure.savefig(file, format=path.suffix[1:].lower())
 
 
 def _json(row: Row) -> str:

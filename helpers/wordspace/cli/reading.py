@@ -58,7 +58,7 @@ class Reading:
             id_column=_column(id_column),
             paragraphs=self.paragraphs,
         )
-        documents.when_read.append(partial(_describe, documents))
+        documents.when_read.append(_describe)
         return documents
 
     def tokenizer(self) -> "ws.Tokenizer":

@@ -1,4 +1,4 @@
-"""Commands that find documents in a user's text: search and similar."""
+"""Commands that find documents in a user's text: search, similar and chunks."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -38,6 +38,11 @@ def search(
     cache: Annotated[
         bool, Option(help="Keep the encoder's vectors, and next time encode only what is new.")
     ] = True,
+    in_chunks: Annotated[
+        bool, Option("--chunks", help="Search passages of long documents, with their headings.")
+    ] = False,
+    size: opt.Size = None,
+    overlap: opt.Overlap = None,
     top: opt.Top = 10,
     id_column: opt.IdColumn = None,
     as_json: opt.Json = False,
@@ -51,7 +56,12 @@ def search(
     if encoder and method not in ("dense", "hybrid"):
         option = next(iter(encoder)).replace("_", "-")
         raise ValueError(f"--{option} is for --method dense or hybrid. Add one of those.")
-    names, texts = _read(file, id_column, reading)
+    if in_chunks or size or overlap is not None:
+        parts = _chunks(reading.documents(file, id_column), size, overlap)
+        names = [part.id for part in parts]
+        texts: list[Text] = [part.split() if reading.pretokenized else part for part in parts]
+    else:
+        names, texts = _read(file, id_column, reading)
     asked = query.split() if reading.pretokenized else query
     index = _fitted(method, texts, reading.tokenizer(), encoder | {"cache": cache})
     [hits] = index.search_many([asked], top)
@@ -91,6 +101,32 @@ def similar(
     if not rows:
         say(f"No two documents reach a cosine of {threshold}. Lower --threshold to see more.")
     report(rows, as_json)
+
+
+@commands.command(rich_help_panel=opt.OWN_TEXT)
+@reads_text
+def chunks(
+    file: opt.Text,
+    size: opt.Size = None,
+    overlap: opt.Overlap = None,
+    id_column: opt.IdColumn = None,
+    as_json: opt.Json = False,
+    *,
+    reading: Reading,
+) -> None:
+    """Cut documents into overlapping passages that keep their headings."""
+    rows = [
+        {"id": part.id}
+        | ({"source": part.source, "heading": part.heading} if as_json else {})
+        | {"text": _shown(part, as_json)}
+        for part in _chunks(reading.documents(file, id_column), size, overlap)
+    ]
+    report(rows, as_json)
+
+
+def _chunks(documents: Any, size: int | None, overlap: int | None) -> list[Any]:
+    settings: dict[str, Any] = opt.given(size=size, overlap=overlap)
+    return ws.chunks(documents, **settings)
 
 
 def _fitted(

@@ -8,15 +8,13 @@ from typer import Argument, Option, Typer
 
 import wordspace as ws
 from wordspace.cli import options as opt
-from wordspace.cli.output import report
+from wordspace.cli.output import report, save_figure
 from wordspace.support.escapes import printable
-from wordspace.support.writing import replacing
 from wordspace.text.files import read_lines
 
 _PAIRS = ("wordsim353", "simlex999", "wordsim240", "wordsim297")
 _SETS = (*_PAIRS, "google", "ca8_semantic", "ca8_morphological")
 _SCORE = ("measure", "value", "answered", "total", "coverage")
-_PICTURES = (".png", ".svg", ".pdf")
 
 commands = Typer()
 
@@ -107,9 +105,7 @@ def plot(
     as_json: opt.Json = False,
 ) -> None:
     """Draw a map of up to 500 words."""
-    if output.suffix.lower() not in _PICTURES:
-        raise ValueError(f"{output} must end in one of {', '.join(_PICTURES)}.")
-    output = opt.output_file(output, [vectors, words_file])
+    output = opt.picture_file(output, [vectors, words_file])
     named = [*(words or []), *(read_lines(words_file) if words_file else [])]
     if words_file and not named:
         raise ValueError(f"{words_file} has no words.")
@@ -123,6 +119,5 @@ def plot(
     drawn = ws.WordVectors(list(rows), list(rows.values()))
     ax = figure.subplots()
     ws.display.word_map(drawn, list(rows), method, seed=seed, title=printable(title), ax=ax)
-    with replacing(output) as file:
-        figure.savefig(file, format=output.suffix[1:].lower())
+    save_figure(figure, output)
     report({"method": method, "words": len(rows), "file": str(output)}, as_json)

@@ -1,5 +1,6 @@
 from . import explore as explore
 from .canvas import Canvas as Canvas
+from .comparison import comparison_chart as comparison_chart
 from .diagrams import Box as Box
 from .diagrams import diagram as diagram
 from .diagrams import huffman_tree as huffman_tree

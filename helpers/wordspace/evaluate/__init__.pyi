@@ -3,6 +3,7 @@ from .analogy import analogy_answers as analogy_answers
 from .bias import association as association
 from .bias import association_test as association_test
 from .classification import classify as classify
+from .comparison import compare as compare
 from .few_labels import learning_curve as learning_curve
 from .intervals import Interval as Interval
 from .intervals import gap as gap

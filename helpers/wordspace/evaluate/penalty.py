@@ -16,11 +16,16 @@ def logistic_regression(C: float, tol: float = 1e-5) -> LogisticRegression:
     return LogisticRegression(C=C, solver="newton-cg", tol=tol, max_iter=1000)
 
 
+def even_folds(labels: NDArray[Any], folds: int) -> NDArray[np.int64]:
+    """A fold for each row, dealt like cards so that every fold gets its share of each label."""
+    dealt = np.empty(len(labels), dtype=np.int64)
+    dealt[np.argsort(labels, kind="stable")] = np.arange(len(labels)) % folds
+    return dealt
+
+
 def best_penalty(train: Any, labels: NDArray[Any], choices: Sequence[float]) -> float:
     """The C that gets the most held-out rows right. A tie goes to the earlier choice."""
-    folds = np.empty(len(labels), dtype=int)
-    folds[np.argsort(labels, kind="stable")] = np.arange(len(labels)) % _FOLDS
-    right = np.zeros(len(choices))
+    folds, right = even_folds(labels, _FOLDS), np.zeros(len(choices))
     for fold in range(_FOLDS):
         held = folds == fold
         if held.any() and len(set(labels[~held])) > 1:

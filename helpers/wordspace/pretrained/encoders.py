@@ -115,6 +115,11 @@ class SentenceEncoder(TransformerMixin, Searcher, BaseEstimator):
         width = self._encode([]).shape[1]
         return np.array([f"dense{i}" for i in range(width)], dtype=object)
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = isinstance(self, StaticEncoder)  # otherwise only `search` needs `fit`
+        return tags
+
     def _cut(self, corpus: Corpus, is_query: bool = False, warn: bool = True) -> Windows:
         query, document = self._prompts()  # first, so that a refusal downloads no weights
         texts = map(text_of, each_document(corpus))

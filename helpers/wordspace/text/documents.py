@@ -5,7 +5,7 @@ import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -37,7 +37,10 @@ Kind = TypeVar("Kind", str, list[str])
 
 @dataclass(frozen=True)
 class Documents(Generic[Kind]):
-    """Reads its files afresh on each pass, holding one document at a time."""
+    """Reads its files afresh on each pass, holding one document at a time.
+
+    `read_documents` makes one, and explains its settings.
+    """
 
     path: Path
     files: tuple[Path, ...]
@@ -46,14 +49,19 @@ class Documents(Generic[Kind]):
     pretokenized: bool
     id_column: Column | None = None
     paragraphs: bool = False
-    # Each is called after the next whole pass, with how many documents had each length.
-    when_read: list[Callable[[Counter[int]], None]] = field(default_factory=list, compare=False)
+    whole_files: bool = False
+    # Each is called once a whole pass ends, with these documents and a count of their lengths.
+    when_read: list[Callable[[Any, Counter[int]], None]] = field(
+        default_factory=list, compare=False
+    )
 
     @property
     def unit(self) -> str:
         """What one document is: "row", "paragraph", "file" or "line"."""
         if self.column is not None or _is_table(self.files[0]):
             return "row"
+        if self.whole_files:
+            return "file"
         return "paragraph" if self.paragraphs else "line" if self.files[0] == self.path else "file"
 
     def __iter__(self) -> Iterator[Kind]:
@@ -71,7 +79,7 @@ class Documents(Generic[Kind]):
         for file in self.files:
             inner = "" if file == self.path else file.relative_to(self.path).as_posix()
             for place, text, own_id in self._read(file):
-                where = f"{inner}, {place}" if inner and place else inner or place
+                where = f"{inner}, {place}" if inner and place else inner or place or file.name
                 if text := text.strip():
                     document: Any = text.split() if self.pretokenized else text
                     lengths[len(document)] += 1
@@ -88,7 +96,12 @@ class Documents(Generic[Kind]):
                 stacklevel=1,
             )
         while self.when_read:
-            self.when_read.pop()(Counter(lengths))
+            self.when_read.pop()(self, Counter(lengths))
+
+    def unbroken(self) -> "Documents[Kind]":
+        """The same text, but a book or a Markdown file is one document, headings and all."""
+        is_prose = self.paragraphs or format_of(self.files[0]) in {".md", ".markdown", ".rst"}
+        return replace(self, whole_files=is_prose, pretokenized=False)
 
     def _read(self, file: Path) -> Iterator[Record]:
         column = "text" if self.column is None else self.column
@@ -140,16 +153,24 @@ def read_documents(
     id_column: Column | None = None,
     paragraphs: bool = False,
 ) -> Documents[str] | Documents[list[str]]:
-    """A corpus that is streamed from disk and can be read many times. Blank documents are skipped.
+    """A corpus that is streamed from disk and can be read many times.
+
+    Blank documents are skipped; where they are rows or files, a warning says which.
 
     path: a text file (a document a line), a folder (a document a file), or a CSV, TSV, Excel or
         JSON file (a document a row). Any file may also end in .gz, .bz2 or .xz.
     column: the name of the text column, by default "text"; or, if there is no header, its
         number, counting from 1.
+    encoding: such as "gbk" or "utf-16". It is never guessed.
     pretokenized: split at whitespace into token lists, which are then used as they are.
     id_column: the column whose values `named()` gives in place of line numbers.
     paragraphs: in text files, a document ends at a blank line, as in a hard-wrapped book.
-    encoding: of the files, such as "gbk".
+
+    >>> _ = Path("notes.csv").write_text("id,text\\n7,green tea\\n9,hot tea", encoding="utf-8")
+    >>> list(read_documents("notes.csv"))
+    ['green tea', 'hot tea']
+    >>> dict(read_documents("notes.csv", id_column="id").named())
+    {'7': 'green tea', '9': 'hot tea'}
     """
     require_encoding(encoding)
     if path == "":  # Path would take this for the current folder
