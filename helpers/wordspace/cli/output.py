@@ -52,7 +52,7 @@ def _table(rows: Sequence[Row]) -> list[str]:
     for key, first in rows[0].items():
         side: Literal["left", "right"] = "right" if isinstance(first, int | float) else "left"
         table.add_column(Text(key.replace("_", " ")), justify=side, no_wrap=True)
-    # One tall row is drawn many times as fast as a row for each result. Text is never markup.
+    # rich is slow on many rows, so each column is one cell of many lines. Text() disables markup.
     table.add_row(*(Text("\n".join(_cell(row[key]) for row in rows)) for key in rows[0]))
     console = Console(width=_UNLIMITED, color_system=None, force_jupyter=False)
     with console.capture() as drawn:

@@ -21,12 +21,13 @@ def analogy_answers(
     exclude_inputs: bool = True,
     top_words: int = 15_000,
 ) -> list[str | None]:
-    """The best answer to each (a, b, c, d), chosen among the first `top_words` of the vectors.
+    """The best answer to each question, or None if one of its words is not among `top_words`.
 
-    A question with any of its four words outside those gets None.
-
-    vectors, questions: the word vectors to test, and the (a, b, c, d) to ask them.
-    rule, exclude_inputs: as in `WordVectors.analogy`.
+    vectors: the word vectors to ask.
+    questions: each is (a, b, c, d), read as a is to b as c is to d.
+    rule: "add" for 3CosAdd, or "mul" for 3CosMul.
+    exclude_inputs: never answer with a, b or c.
+    top_words: only this many of the vectors' first words take part.
     """
     require_choice(ANALOGY_RULES, rule=rule)
     require_int(top_words=top_words)
@@ -57,11 +58,14 @@ def analogy_accuracy(
     exclude_inputs: bool = True,
     top_words: int = 15_000,
 ) -> Score:
-    """The share of answerable questions whose best answer is d; see `analogy_answers`.
+    """The share of answerable questions whose best answer is d.
 
-    vectors, questions: the word vectors to test, and the (a, b, c, d) to ask them.
-    rule, exclude_inputs: as in `WordVectors.analogy`.
-    top_words: answers are chosen among this many first words.
+    vectors, questions, rule, exclude_inputs, top_words: as in `analogy_answers`.
+
+    >>> rows = [[1, 0, 0], [1, 0.2, 0], [1, 0, 1], [0.6, 0.6, 1]]
+    >>> royals = WordVectors(["man", "woman", "king", "queen"], rows)
+    >>> analogy_accuracy(royals, [("man", "king", "woman", "queen"), ("a", "b", "c", "d")])
+    accuracy 1.000 on 1 of 2 (coverage 50%)
     """
     questions = list(questions)
     answers = analogy_answers(vectors, questions, rule, exclude_inputs, top_words)

@@ -15,9 +15,9 @@ Result = Score | ArrayLike
 
 
 class Interval(NamedTuple):
-    """A value, and the middle 95% of what it becomes when the test's items are drawn again.
+    """A measured `value`, and the bounds of its 95% interval.
 
-    low, high: the ends of that middle part.
+    low, high: the middle 95% of what the value becomes when the test's items are drawn again.
     """
 
     value: float
@@ -26,7 +26,10 @@ class Interval(NamedTuple):
 
     @property
     def excludes_zero(self) -> bool:
-        """Whether the whole interval lies on one side of 0, so a gap is unlikely to be luck."""
+        """Whether the whole interval lies on one side of 0, so that a gap is unlikely to be luck.
+
+        For a gap, whether it is more than luck would explain.
+        """
         return self.low > 0 or self.high < 0
 
     def __repr__(self) -> str:
@@ -34,20 +37,32 @@ class Interval(NamedTuple):
 
 
 def interval(result: Result) -> Interval:
-    """The 95% bootstrap interval of a `result`: a `Score`, or one number for each item."""
+    """The 95% bootstrap interval of a `Score`, or of the mean of one number for each item.
+
+    result: a `Score`, or a list such as `classify(...).right`.
+
+    >>> interval([1] * 70 + [0] * 30).value
+    0.7
+    """
     value, outcomes = _measured(result)
     return _around(value, outcomes.redrawn)
 
 
 def gap(first: Result, second: Result) -> Interval:
-    """The first minus the second, with its paired interval: both face the same redrawn items."""
+    """The first minus the second, with its paired interval: both face the same redrawn items.
+
+    first, second: two `Score`s, or two lists with a number for each item of one test.
+
+    >>> gap([1] * 70 + [0] * 30, [1] * 50 + [0] * 50).excludes_zero
+    True
+    """
     (a, ours), (b, theirs) = _measured(first), _measured(second)
     if not ours.pairs_with(theirs):
         raise ValueError(
             "These results are for different items, so their gap means nothing. Give both the "
             "same test in the same order, and for vectors the same words: see `subset`."
         )
-    if not isinstance(first, Score) and not isinstance(second, Score):  # no redraws are kept
+    if not isinstance(first, Score) and not isinstance(second, Score):  # one bootstrap will do
         return _around(a - b, Outcomes(ours.items, ours.values - theirs.values).redrawn)
     return _around(a - b, ours.redrawn - theirs.redrawn)
 
@@ -55,7 +70,7 @@ def gap(first: Result, second: Result) -> Interval:
 def ranks(results: Mapping[str, Result]) -> dict[str, int]:
     """For each name, 1 plus the number of others whose lead over it has an interval above 0.
 
-    results: {name: what `interval` takes}.
+    results: for each name, a `Score` or a number for each item, all on the same test.
     """
     scores = {name: _as_score(result) for name, result in results.items()}
     return {

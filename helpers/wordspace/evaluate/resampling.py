@@ -18,7 +18,7 @@ _BATCHES, _BATCH = 20, 100  # 2,000 redraws, a few at a time to bound the memory
 class Outcomes:
     """What a method did on each item of a test.
 
-    items: a name for each. Items with the same name stand or fall together, so are drawn together.
+    items: a name for each. Items with the same name are not independent, so are drawn together.
     values: a number an item, whose mean is the score; or a row of them for each training set.
     ratings: if given, the score is Spearman's correlation between these and `values`.
     """

@@ -38,10 +38,7 @@ class Results:
         return pd.DataFrame(list(cells.values()), list(cells), columns, dtype=float)
 
     def gap(self, first: str, second: str) -> dict[str, Interval]:
-        """One row minus another, with its paired 95% interval, on each test that both took.
-
-        first, second: the names of two rows.
-        """
+        """Row `first` minus row `second`, with its paired 95% interval, on each shared test."""
         for name in (first, second):
             if name not in self.rows:
                 raise ValueError(f"There is no row {name!r}. The rows are {list(self.rows)}.")

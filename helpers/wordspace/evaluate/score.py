@@ -7,12 +7,12 @@ from wordspace.evaluate.resampling import Outcomes
 
 @dataclass(frozen=True, repr=False)
 class Score:
-    """`value` is measured on the `answered` items alone, and is NaN when there are too few.
+    """A result with the share of its test that it covers.
 
-    `outcomes` keeps what happened on each of them, for `interval` and `gap`.
-
-    measure: its name, such as "accuracy".
-    total: how many items the test has.
+    measure: what was measured, such as "accuracy".
+    value: the result on the answered items alone, or NaN if there are too few.
+    answered, total: how many items could be answered, and how many the test has.
+    outcomes: what happened on each answered item, for `interval` and `gap`.
     """
 
     measure: str
@@ -27,7 +27,10 @@ class Score:
 
     @property
     def coverage(self) -> float:
-        """The share of the test's items that could be answered."""
+        """The share of the test's items that could be answered.
+
+        The share of the test's items that were answered.
+        """
         return self.answered / self.total
 
     def __repr__(self) -> str:

@@ -29,6 +29,8 @@ from wordspace.vectors.word_vectors import WordVectors
 class Scoreboard(Results):
     """A row for each method: `fit` trains and scores a model, and `add` scores a ready one.
 
+    corpus: the text that every method trains on.
+    min_count, max_words: the shared vocabulary is the words seen this often, at most this many.
     train, test: labelled texts. Copies of the test texts are taken out of `corpus` and `train`.
     word_tests: named functions from word vectors to a `Score`.
     development: more such functions, on other items. Only these may `choose` settings.
@@ -96,6 +98,9 @@ class Scoreboard(Results):
     ) -> Self:
         """The course's corpus in "en" or "zh", or a share of it, with its reviews and tests.
 
+        lang: the language.
+        share: how much of the corpus to train on, from 0 to 1.
+        max_words, many, test_size: as in `Scoreboard`.
         optional: also use the optional test sets that are in the cache. Nothing is downloaded.
         """
         require_between(0, 1, share=share)
@@ -105,7 +110,7 @@ class Scoreboard(Results):
         has_rare = optional and lang == "en" and datasets.is_available("rare_words")
         return cls(
             corpus[: round(share * len(corpus))],
-            train.take(range(len(train))[: many + many // 8]),  # spares, for copies of test texts
+            train.take(range(len(train))[: many + many // 8]),  # some will go as copies
             test,
             tests.test,
             development=tests.development,
@@ -116,7 +121,11 @@ class Scoreboard(Results):
         )
 
     def choose(self, model: Any, **choices: Sequence[Any]) -> dict[str, Any]:
-        """Train with each combination of settings, and return the best on development data."""
+        """Train with each combination of settings, and return the best on development data.
+
+        model: what to train copies of.
+        choices: the values to try for each setting, such as window=[2, 5, 10].
+        """
         self._require_development()
         return max(
             ParameterGrid(choices),
@@ -126,7 +135,7 @@ class Scoreboard(Results):
         )
 
     def development_score(self, vectors: WordVectors) -> float:
-        """The mean over the development tests. Look at it as often as you like."""
+        """The mean score of `vectors` on the development tests, which may be used freely."""
         self._require_development()
         vectors = contest.aligned(vectors, self.vocabulary)
         values = [test(vectors).value for test in self.development.values()]
@@ -140,7 +149,7 @@ class Scoreboard(Results):
             return model, time.process_time() - began
 
     def fit(self, name: str, model: Any) -> Self:
-        """Train a model that gives `vectors_`, has `transform`, or both, and score it."""
+        """Train a `model` that has `vectors_`, `transform` or both, and score it in row `name`."""
         report.require_free(name)
         model, seconds = self.trained(model)
         if not hasattr(model, "vectors_") and not hasattr(model, "transform"):
@@ -151,7 +160,8 @@ class Scoreboard(Results):
     def add(self, name: str, vectors: Any, trained_on: str = "") -> Self:
         """Score ready `WordVectors`, or a ready encoder, whose `transform` gets the raw texts.
 
-        Extra words are ignored, and a missing word gets zeros.
+        name: the row's name.
+        vectors: either of those. Extra words are ignored, and a missing word gets zeros.
         trained_on: what it has read, if that is not `corpus`. It is shown beside the scores.
         """
         report.require_free(name)
@@ -169,11 +179,18 @@ class Scoreboard(Results):
         return {title: test(vectors) for title, test in self.word_tests.items()}
 
     def learning_curve(self, method: Any, sizes: Iterable[int]) -> list[float]:
-        """Accuracy with each number of labels. Without `transform`, a text is its mean vector."""
+        """Test accuracy with more and more labels.
+
+        method: a fitted model or `WordVectors`. Without `transform`, a text is its mean vector.
+        sizes: the numbers of labels.
+        """
         return [score.value for score in self.label_scores(method, sizes)]
 
     def label_scores(self, method: Any, sizes: Iterable[int], raw: bool = False) -> list[Score]:
-        """The same, as scores for `interval` and `gap`. With `raw`, `transform` gets raw texts."""
+        """`learning_curve` of a `method` at these `sizes`, as scores for `interval` and `gap`.
+
+        raw: give `transform` the texts as they were written, not their tokens.
+        """
         train, test = self._features(method, raw)
         with threadpool_limits(1):  # these many small fits are quicker on one thread
             return learning_curve(train, self.train.labels, test, self.test.labels, sizes)

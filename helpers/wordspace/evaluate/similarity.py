@@ -15,8 +15,12 @@ from wordspace.vectors.word_vectors import WordVectors
 def word_similarity(vectors: WordVectors, pairs: Iterable[tuple[str, str, float]]) -> Score:
     """Spearman's correlation between cosine and human rating, over the pairs that are known.
 
-    vectors: the word vectors to test.
-    pairs: (word, word, rating), as `datasets.word_pairs` gives.
+    vectors: the word vectors to ask.
+    pairs: each is (word, word, rating).
+
+    >>> drinks = WordVectors(["tea", "coffee", "stone"], [[1, 0], [1, 1], [0, 1]])
+    >>> word_similarity(drinks, [("tea", "coffee", 8), ("tea", "stone", 1), ("tea", "milk", 6)])
+    Spearman 1.000 on 2 of 3 (coverage 67%)
     """
     pairs = list(pairs)
     known = [(a, b, rating) for a, b, rating in pairs if a in vectors and b in vectors]
@@ -42,7 +46,8 @@ def tag_agreement(
     Words and neighbours are the tagged ones among the first `top_words` of the vectors;
     coverage is the share of those first words that have a tag.
 
-    tags: {word: its tag}.
+    tags: each word's tag.
+    neighbours: how many of a word's nearest are looked at.
     """
     require_int(neighbours=neighbours, top_words=top_words)
     candidates = vectors.words[:top_words]

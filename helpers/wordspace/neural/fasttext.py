@@ -23,7 +23,10 @@ _CHINESE = re.compile("[\u3400-\u9fff]")
 
 
 def character_ngrams(word: str, ngram_range: tuple[int, int] | Auto = "auto") -> list[str]:
-    """The runs of characters in <word>, shortest first. A bracket alone is not one."""
+    """The runs of characters in <word>, shortest first. A bracket alone is not one.
+
+    ngram_range: the shortest and longest, as in `FastText`.
+    """
     if ngram_range == "auto":  # a Chinese character means about as much as an English stem
         ngram_range = (1, 2) if _CHINESE.search(word) else (3, 6)
     marked = f"<{word[:_LONGEST_WORD]}>"
@@ -40,19 +43,27 @@ def _spans(length: int, shortest: int, longest: int) -> list[slice]:
 class FastText(Word2Vec):
     """Word vectors built from character n-grams, so that rare and unseen words get one too.
 
-    A word's pieces are its n-grams and, if it is in the vocabulary, the word itself. Its vector is
-    the sum of its n pieces over √n. Training is `Word2Vec`'s skip-gram with negative sampling.
+    A word's pieces are its n-grams, in lower case, and, if it is in the vocabulary, the word
+    itself. Its vector is the sum of its n pieces over √n. Training is `Word2Vec`'s skip-gram with
+    negative sampling.
 
     ngram_range: the shortest and longest n-gram. "auto" is (1, 2) in Chinese words, else (3, 6).
     buckets: n-grams are hashed into this many. Only those that the corpus uses take memory.
-    dim, window, negatives, sample, min_count, max_words, epochs, learning_rate, tokenizer, threads,
-        seed: as in `Word2Vec`.
+    dim: the length of a vector.
+    window: the farthest context.
+    negatives: how many noise words each real one competes with.
+    sample: the sub-sampling threshold; 0 keeps every token.
+    min_count, max_words: keep words seen this often, and at most this many.
+    epochs, learning_rate: passes over the corpus, and the size of the first steps. "auto", here
+        and for `sample`, suits them to the corpus.
+    tokenizer: a `Tokenizer`, or any function from a string to its tokens.
+    threads, seed: with one thread, a seed always gives the same vectors on one machine.
 
     After `fit`: what `Word2Vec` has, `vector(word)` and `vectors_for(words)`.
 
-    >>> model = ws.FastText(dim=20, min_count=1).fit(ws.datasets.toy("en").texts)
-    >>> "teamz" in model.vectors_, model.vector("teamz").shape
-    (False, (20,))
+    >>> model = FastText(dim=20, min_count=1).fit(ws.datasets.toy("en").texts)
+    >>> "teamz" in model.vectors_, model.vectors_.most_similar(model.vector("teamz"))[0][0]
+    (False, 'team')
     """
 
     architecture, output, init = "skipgram", "negative", None

@@ -37,7 +37,7 @@ def cutter(text: str, user_words: UserWords) -> Callable[[str], list[str]]:
 
 
 def reads_as_word(text: str, start: int, end: int) -> bool:
-    """A mixed word takes no part of a Chinese one, as e化 would in 维生素e化妆品."""
+    """Whether text[start:end] is a word here. In 维生素e化妆品, e化 is not: 化 starts 化妆品."""
     before, after = text[max(start - 4, 0) : start], text[end : end + 4]
     words = _segmenter(()).cut(f"{before}{text[start:end]}{after}", False)
     cuts = set(accumulate(map(len, words), initial=0))
@@ -46,7 +46,7 @@ def reads_as_word(text: str, start: int, end: int) -> bool:
 
 @lru_cache(maxsize=4)
 def _segmenter(user_words: UserWords) -> Any:
-    """One of our own, so that no word passes between us and other users of rjieba."""
+    """A private segmenter: words added to rjieba's shared one would change other code's cuts."""
     import rjieba  # it loads its dictionary on import
 
     segmenter = rjieba.Jieba()

@@ -68,7 +68,7 @@ def _under_titles(row: Row, above: Sequence[Row]) -> bool:
     """A row under a header is data, even if one of its cells spells a column's name."""
     written = list(filter(filled, above))
     if filled(row) == 1 and written and all(filled(other) == 1 for other in written):
-        return len(written) <= 2 and not filled(above[-1])  # only a gap marks off such a title
+        return len(written) <= 2 and not filled(above[-1])  # a blank row must follow a title
     return not any(
         filled(other) > 1
         and len(other) == len(row)

@@ -1,9 +1,12 @@
 """Numbering the tokens of much text at once, with no Python string for each of them.
 
-The plain way is `[numbers[token] for token in text.split()]`, and short text goes that way. In long
-text, making and looking up those strings is most of the time that fitting TF-IDF takes. So each
-token's bytes are read as one whole number, NumPy finds the equal ones, and only the first
-appearance of each word becomes a string. The result is the same.
+The plain way is `[numbers[token] for token in text.split()]`, and `number_tokens` gives the same
+result. Making and hashing millions of small strings takes most of a count model's time, so:
+
+1. The text stays one run of bytes, and NumPy finds where each token starts and ends.
+2. A token's first 8 bytes are read as one 64-bit integer, and equal integers are found together.
+   Longer tokens go through this again with their next 8 bytes.
+3. Only one copy of each distinct token becomes a string, and is looked up in `numbers`.
 """
 
 from collections.abc import Iterable, Iterator
@@ -24,8 +27,9 @@ _FIRST_BYTES = np.array([256**n - 1 for n in range(9)], dtype=np.uint64)
 
 
 def at_whitespace(text: str) -> bytes:
-    """The tokens of `str.split` in UTF-8, between spaces. No other whitespace is printable."""
+    """The tokens of `str.split` in UTF-8, between spaces."""
     text = text.strip()
+    # The only whitespace that counts as printable is the space, so such text needs no splitting.
     return (text if text.isprintable() else " ".join(text.split())).encode("utf-8", "surrogatepass")
 
 
@@ -60,13 +64,16 @@ def number_tokens(batch: bytes, numbers: dict[str, int]) -> NDArray[np.int32]:
 def _first_of_tokens(batch: bytes, starts: Places, ends: Places, rounds: int) -> Places:
     """For each token, which token is the first with the same bytes.
 
-    Up to 8 bytes are their own 64-bit key, in which blanks become 0, so no token's byte does.
-    A longer token's key is a 0 byte, then the answers for its first 8 bytes and for the rest.
+    A token of up to 8 bytes is its own 64-bit key, filled up with zeros. Its bytes are first XORed
+    with a space; no token holds one, so none of them becomes zero. A longer token's key is made of
+    two answers, one for its first 8 bytes and one for the rest. Its first byte is zero, which keeps
+    it apart from the short keys. After `rounds` such steps, the rest is compared as plain bytes.
     """
     if not rounds:  # few tokens are this long
         seen: dict[bytes, int] = {}
         tokens = _cut(batch, starts, ends).split(b" ")
         return np.fromiter(map(seen.setdefault, tokens, range(len(starts))), np.intp)
+    # windows[i] is the 8 bytes from position i on, read as one number.
     windows, lengths = np.ndarray(len(batch) - 8, "<u8", batch, strides=(1,)), ends - starts
     keys = (windows[starts] ^ _BLANKS) & _FIRST_BYTES.take(lengths, mode="clip")
     long = np.flatnonzero(lengths > 8)

@@ -64,12 +64,12 @@ class Phrases(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, corpus: Corpus) -> list[list[str]]:
-        """Each document's tokens, with its phrases joined from the left."""
+        """The tokens of each document of `corpus`, with its phrases joined from the left."""
         check_is_fitted(self)
         return [self._joined(document) for document in each_document(corpus)]
 
     def fit_transform(self, corpus: Corpus, y: object = None) -> list[list[str]]:
-        """The corpus is read once, so it may be an iterator."""
+        """`fit` and `transform`. `corpus` is read once, and may be an iterator. `y` is ignored."""
         documents = [
             document if isinstance(document, str) else tokens_of(document)
             for document in each_document(corpus)

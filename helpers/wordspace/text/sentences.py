@@ -52,6 +52,9 @@ def split_sentences(text: str) -> list[str]:
     """Cut a `text` after 。！？, after . ! ? before a space, and at blank lines.
 
     Common abbreviations, initials and the marks inside a 《title》 end no sentence.
+
+    >>> split_sentences("Dr. Li drinks tea. 你呢？我也是。")
+    ['Dr. Li drinks tea.', '你呢？', '我也是。']
     """
     return [sentence for part in sentence_parts(text) if (sentence := part.strip())]
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import regex
 
-# Most text is ASCII or everyday Chinese. Only what lies between needs the slower rules.
+# ASCII and everyday Chinese need no respelling. This finds the runs of anything else.
 _UNUSUAL = re.compile("[^\0-\x7f、。\u4e00-\u9fff]+")
 _INVISIBLE = regex.compile(r"(?V1)[\p{Default_Ignorable_Code_Point}--\u200b]")
 _APOSTROPHE = regex.compile("[’´ʼ]")

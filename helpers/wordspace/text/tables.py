@@ -98,7 +98,7 @@ def _is_quoted(path: Path, encoding: str, layout: Layout) -> bool:
     body = islice(stream_lines(path, encoding), layout.lines_above, None)
     try:
         cells = (cell for _, row in _rows(path, body, layout, quoted=True) for cell in row)
-        return not any("\n" in cell and "\t" in cell for cell in cells)  # rows run together
+        return not any("\n" in cell and "\t" in cell for cell in cells)  # a quote swallowed rows
     except ValueError:
         return False
 

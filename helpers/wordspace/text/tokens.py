@@ -35,8 +35,8 @@ class Tokenizer:
         sentence clearly reads otherwise.
     stem: a language, such as "english", whose Snowball stemmer turns "running" into "run".
 
-    >>> ws.Tokenizer(stop_words=["in"], user_words=["New York"])("Snow in New York!")
-    ['snow', 'new_york']
+    >>> Tokenizer(stop_words=["in"], user_words=["New York"], stem="english")("Running in New York")
+    ['run', 'new_york']
     """
 
     def __init__(
@@ -79,12 +79,15 @@ class Tokenizer:
         return [list(run) for is_kept, run in groupby(tokens, bool) if is_kept]
 
     def spaced(self, text: str) -> bytes:
-        """The tokens in UTF-8, with one space or more between them. Most text is never split."""
+        """The tokens of `text` in UTF-8, with one space or more between them.
+
+        Whole corpora are numbered from this form, which for most English needs no list of strings.
+        """
         is_plain = not (self.unit == "char" or self.stop_words or self.stem or self._whole_words)
         return (is_plain and alphabetic_words(text)) or " ".join(self(text)).encode()
 
     def sentences(self, text: str) -> list[str]:
-        """As `split_sentences`, but never cutting a `text` inside a user word ("Yahoo! News")."""
+        """As `split_sentences`, but `text` is never cut inside a user word like "Yahoo! News"."""
         if not self._whole_words:
             return split_sentences(text)
         parts = sentence_parts(text)
@@ -143,11 +146,14 @@ def tokenize(
     user_words: WordList = _NONE,
     stem: str | None = None,
 ) -> list[str]:
-    """Split one text. With the same settings for many texts, make one `Tokenizer`.
+    """Split one `text` into tokens. For many texts with the same settings, make one `Tokenizer`.
 
-    unit, stop_words, user_words, stem: as in `Tokenizer`.
+    unit: "word" or "char".
+    stop_words: words or phrases to drop.
+    user_words: words or phrases to keep whole.
+    stem: a language, such as "english", in which to cut words to their stems.
 
-    >>> ws.tokenize("我喜欢 Green Tea!")
+    >>> tokenize("我喜欢 Green ＴＥＡ！")
     ['我', '喜欢', 'green', 'tea']
     """
     if stop_words is _NONE and user_words is _NONE:
@@ -174,4 +180,5 @@ class _Stems(dict[str, str]):
         return self.setdefault(token, "" if token in self._stop_words else stem)
 
 
-_stems = lru_cache(maxsize=4)(_Stems)  # not in the Tokenizer, which is pickled with its model
+# Kept outside the Tokenizer, so that a pickled model does not carry every word that it has met.
+_stems = lru_cache(maxsize=4)(_Stems)

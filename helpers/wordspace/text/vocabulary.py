@@ -20,7 +20,9 @@ Counts = NDArray[np.int64]
 class UnknownWordError(KeyError):
     """A word that the vocabulary lacks. The message offers close spellings.
 
-    word, known, close: that word, the vocabulary's size, and those spellings.
+    word: what was looked up.
+    known: how many words the vocabulary has.
+    close: those of them that are spelt most like it.
     """
 
     def __init__(self, word: str, known: int, close: list[str]) -> None:
@@ -68,9 +70,13 @@ def _commonest_first(counts: Counts) -> NDArray[np.intp]:
 
 
 class Vocabulary:
-    """Words in id order, with how often each was seen (zeros when no counts are given).
+    """Words in id order. `vocabulary[word]` gives an id, and `vocabulary.words[id]` a word.
 
-    words: distinct strings. A word's id is its position.
+    words: each one once.
+    counts: how often each was seen; by default zeros.
+
+    >>> Vocabulary(["tea", "new_york"])["New York"]
+    1
     """
 
     def __init__(self, words: Iterable[str], counts: ArrayLike | None = None) -> None:
@@ -96,6 +102,7 @@ class Vocabulary:
     ) -> "Vocabulary":
         """The commonest word first. Equal counts go in Unicode order, also at the cut-off.
 
+        counts: how often each word was seen.
         min_count, max_words: keep words seen this often, and at most this many.
         """
         words, totals = list(counts), np.fromiter(counts.values(), np.int64, len(counts))
@@ -103,11 +110,11 @@ class Vocabulary:
 
     @classmethod
     def chosen(cls, words: Sequence[str], counts: Counts, ids: NDArray[np.intp]) -> "Vocabulary":
-        """Those of the `words` at the positions `ids`, with their `counts`."""
+        """The `words` at the positions `ids`, with their `counts`."""
         return cls(np.fromiter(words, object, len(words))[ids].tolist(), counts[ids])
 
     def take(self, ids: Iterable[int]) -> "Vocabulary":
-        """A vocabulary of just the words that have these `ids`, in this order."""
+        """A vocabulary of just the words with these `ids`, in this order."""
         chosen = list(ids)
         return Vocabulary([self.words[i] for i in chosen], self.counts[chosen])
 
@@ -161,7 +168,7 @@ class Vocabulary:
         return len(self.words)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """joblib pickles in Python, object by object, so the words go as one string."""
+        """joblib is slow on many small objects, so the words are pickled as one string."""
         return _restored, (json.dumps(self.words, ensure_ascii=False), self.counts)
 
     def __repr__(self) -> str:

@@ -1,6 +1,7 @@
 """What a word is: a run of letters and digits, or a piece of a run of Chinese characters.
 
-Blanking all else and splitting at the blanks is several times as fast as matching each word.
+We turn every other character into a space and then split, which is several times as fast as
+matching each word with a pattern.
 """
 
 import re
@@ -15,7 +16,7 @@ from wordspace.text.spelling import as_phrase, prepare
 _HAN = "\u4e00-\u9fff々〇〡-〩〻\u3400-\u4dbf\uf900-\ufaff\U00020000-\U0003ffff"
 HAN_RUN = re.compile(f"([{_HAN}]+)")
 _LETTER = rf"[^\W_{_HAN}]"  # or digit
-# Just after a mark that stays inside its word: don't, 3.14, 1,000.
+# These match just after a mark that stays inside its word: don't, 3.14, 1,000.
 _IN_LETTERS = rf"(?<={_LETTER}')(?={_LETTER})"
 _IN_DECIMAL = r"(?<=\d\.)(?=\d)"
 _IN_THOUSANDS = r"(?<=\d,)(?<!\d{4},)(?=\d{3}(?!\d))"
@@ -25,12 +26,14 @@ _EDGE = rf"(?!(?<={_LETTER}){_LETTER}|['.,](?:{_INSIDE})|{_INSIDE})"  # not with
 # A pattern that starts with one fixed character is found ten times as fast as one with a choice.
 _STRAY_APOSTROPHE = re.compile(f"'(?!{_IN_LETTERS})")
 _POINT, _COMMA = re.compile(rf"\.{_IN_DECIMAL}"), re.compile(f",{_IN_THOUSANDS}")
-# Prepared text has no capitals, so P and C can stand for the points and commas that stay.
+# This table turns ASCII punctuation into spaces. Points and commas that must stay are first written
+# as P and C, which lower-cased text cannot hold, and the table turns those back.
 _BLANK_ASCII = bytes(
     b if b > 127 or chr(b).isalnum() or b in b"'" else 32 for b in range(256)
 ).translate(bytes.maketrans(b"PC", b".,"))
 _ASCII = bytes(range(128))
-# All but what reads the same beside any neighbour: Latin and Cyrillic letters, punctuation, emoji.
+# Latin and Cyrillic letters, punctuation and emoji can each be normalised alone. This finds any
+# other character, such as an accent or a Chinese one, whose treatment depends on its neighbours.
 _NEEDS_CONTEXT = re.compile("[^\x80-§©-®°±´-·º-įı-ɏЀ-ҁḀ-ỿ\u2010-‖‘-\u2029€™\U0001f300-\U0001faff]")
 _OTHER_SYMBOLS = re.compile(rf"[^\0-\x7f{_HAN}\w]+")
 _ACCENTS = regex.compile(rf"(?<={_LETTER})\p{{M}}+")
@@ -53,7 +56,7 @@ def split_words(text: str, whole: frozenset[str], chinese: UserWords) -> list[st
 def alphabetic_words(text: str) -> bytes | None:
     """The words of a raw text in UTF-8, between spaces; None if it needs `split_words`.
 
-    Most English has only a few characters beyond ASCII, and each is settled once for all texts.
+    Most English has only a few characters beyond ASCII, and how to spell each is remembered.
     """
     if text.isascii():
         text = text.lower()
