@@ -22,7 +22,7 @@ def test_only_bigrams_see_word_order():
 
 
 def test_of_level_methods_the_simpler_is_advised():
-    texts = [f"{'ab'[n % 2]} {text}" for n, text in enumerate(noise(100))]
+    texts = [f"{['a b c d', 'e f g h'][n % 2]} {text}" for n, text in enumerate(noise(100))]
     result = compare(texts, "ab" * 50, ["counts", "tfidf"])
     assert result.level == ["counts", "tfidf"]
     assert result.advice.endswith("Start with counts.")
