@@ -109,6 +109,31 @@ for name in ("wordsim353.tsv", "simlex999.txt"):
     print(vectors.evaluate_word_pairs(datapath(name)))
 print(vectors.evaluate_word_analogies(datapath("questions-words.txt"))[0])""",
     ),
+    Job(
+        "`compare` four methods on 1,000 reviews",
+        [
+            "compare",
+            "labelled.csv",
+            *(f"--method={m}" for m in ("counts", "tfidf", "bigrams", "lsa")),
+        ],
+        "scikit-learn",
+        f"""{TFIDF}import pandas as pd
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegressionCV
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+table = pd.read_csv('labelled.csv')
+for steps in (
+    [CountVectorizer()],
+    [TfidfVectorizer(sublinear_tf=True)],
+    [TfidfVectorizer(sublinear_tf=True, ngram_range=(1, 2))],
+    [TfidfVectorizer(), TruncatedSVD(100)],
+):
+    classifier = LogisticRegressionCV(Cs=[0.1, 1, 10, 100], cv=4, solver='newton-cg')
+    print(cross_val_score(make_pipeline(*steps, classifier), table.text, table.label).mean())""",
+        new=True,
+    ),
     by_meaning(
         "`search --method dense` in 200 reviews",
         search("reviews-200.txt", "dense"),
