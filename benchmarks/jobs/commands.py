@@ -123,6 +123,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegressionCV
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
+import warnings
+warnings.simplefilter('ignore', FutureWarning)
 table = pd.read_csv('labelled.csv')
 for steps in (
     [CountVectorizer()],
@@ -130,7 +132,7 @@ for steps in (
     [TfidfVectorizer(sublinear_tf=True, ngram_range=(1, 2))],
     [TfidfVectorizer(), TruncatedSVD(100)],
 ):
-    classifier = LogisticRegressionCV(Cs=[0.1, 1, 10, 100], cv=4, solver='newton-cg')
+    classifier = LogisticRegressionCV(Cs=[1, 10, 100, 1000], cv=4, solver='newton-cg')
     print(cross_val_score(make_pipeline(*steps, classifier), table.text, table.label).mean())""",
         new=True,
     ),
