@@ -7,12 +7,11 @@ from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.utils.validation import check_is_fitted
 
 from wordspace.neural.layout import make_pieces, random_start
 from wordspace.neural.word2vec import Auto, Inputs, Word2Vec
 from wordspace.support.arrays import Floats
-from wordspace.support.checks import require_int
+from wordspace.support.checks import require_fitted, require_int
 from wordspace.text.corpus import Splitter
 from wordspace.text.spelling import as_phrase, normalize
 from wordspace.text.vocabulary import Vocabulary
@@ -101,7 +100,7 @@ class FastText(Word2Vec):
 
     def vector(self, word: str) -> Floats:
         """The vector of any word. It is zero if training saw none of the word's n-grams."""
-        self._require_fitted()
+        require_fitted(self, "vectors_")
         if word in self.vectors_:
             return self.vectors_[word]
         if not isinstance(word, str):
@@ -115,13 +114,9 @@ class FastText(Word2Vec):
 
     def vectors_for(self, words: Iterable[str]) -> WordVectors:
         """A table of these words, seen or not, to query, score or save."""
-        self._require_fitted()
+        require_fitted(self, "vectors_")
         chosen = Vocabulary(words if isinstance(words, str) else list(dict.fromkeys(words)))
         return WordVectors(chosen, list(map(self.vector, chosen)))
-
-    def _require_fitted(self) -> None:
-        if not hasattr(self, "vectors_"):  # scikit-learn's check takes longer than a word does
-            check_is_fitted(self, "vectors_")
 
     def _hash(self, word: str) -> list[int]:
         """The buckets of a word's n-grams, which are the same in any letter case."""

@@ -23,6 +23,9 @@ def next_word(
 ) -> Explorable:
     """Each model is `p(word, history)`, where history is a tuple of the last `context` words.
 
+    models: {name: model}, up to six.
+    title: a heading.
+
     On offer are the commonest words after the history in `sentences`, and common ones never seen
     there. The likeliest few hundred histories that follow from `start` are prepared.
     """

@@ -27,6 +27,10 @@ def training(
 ) -> Explorable:
     """Train by calling `step(example)`, which changes `tables` in place and returns the loss.
 
+    examples: one for each step, in order.
+    describe: gives the caption for an example.
+    title: a heading.
+
     `tables` names one or two arrays or tensors with a row for each of `words`. Up to 16 words are
     drawn: the first, or those in `show`. The first 24 steps are kept, then ever sparser ones.
     """
