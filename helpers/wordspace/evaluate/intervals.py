@@ -26,10 +26,7 @@ class Interval(NamedTuple):
 
     @property
     def excludes_zero(self) -> bool:
-        """Whether the whole interval lies on one side of 0, so that a gap is unlikely to be luck.
-
-        For a gap, whether it is more than luck would explain.
-        """
+        """Whether the whole interval lies on one side of 0, so a gap is unlikely to be luck."""
         return self.low > 0 or self.high < 0
 
     def __repr__(self) -> str:
