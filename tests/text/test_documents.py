@@ -407,6 +407,12 @@ def test_a_hidden_sheet_is_passed_over(book, tmp_path, state):
     assert read_book(book, tmp_path) == SHEET
 
 
+def test_a_cover_sheet_is_passed_over(book, tmp_path):
+    book.create_sheet("Cover", 0).append(["Exported in May"])
+    with pytest.warns(UserWarning, match="Left out: 'Cover'"):
+        assert read_book(book, tmp_path) == SHEET
+
+
 def test_a_hidden_sheet_of_an_opendocument_file_is_passed_over(tmp_path):
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
     row = f"<table:table-row>{cell}</table:table-row>"

@@ -35,7 +35,9 @@ def sections(document: str) -> Iterator[Section]:
     for heading, after in pairwise([*headings, _Block(len(lines), len(lines), 0)]):
         above = {level: title for level, title in above.items() if level < heading.level}
         parents = "\n".join(above.values())
-        above[heading.level] = "\n".join(filter(str.strip, lines[heading.start : heading.end]))
+        above[heading.level] = "\n".join(
+            filter(None, map(str.strip, lines[heading.start : heading.end]))
+        )
         if text := "\n".join(lines[heading.end : after.start]).strip():
             yield Section("\n".join(above.values()), text)
         elif after.level <= heading.level:

@@ -36,14 +36,13 @@ _NOT_CALCULATED = ("", "0")  # what programs store for a formula that they do no
 
 
 def read_workbook(path: Path, column: Column, id_column: Column | None) -> Iterator[Record]:
-    """A column of the first sheet that is visible and not empty."""
+    """A column of the first visible sheet that has it."""
     require_size(path, path.stat().st_size, LARGEST_LIST)
     with _visible_sheets(path) as sheets:
-        sheet = _first_filled(path, sheets)
+        sheet = _choose(path, sheets, column)
         rows = map(_texts, sheets[sheet])
-        head = list(islice(rows, HEAD))
-        width = max(map(len, head))
-        head = [row + [""] * (width - len(row)) for row in head]
+        head = _head(rows)
+        width = len(head[0])
         header, start = [], 0
         if isinstance(column, str):
             if (found := find_header(head, column)) is None:
@@ -112,7 +111,14 @@ class _Rows:
             yield from batch
 
 
-def _first_filled(path: Path, sheets: Sheets) -> str:
+def _head(rows: Iterator[Row]) -> list[Row]:
+    """The first rows, all made as long as the longest."""
+    head = list(islice(rows, HEAD))
+    width = max(map(len, head))
+    return [row + [""] * (width - len(row)) for row in head]
+
+
+def _choose(path: Path, sheets: Sheets, column: Column) -> str:
     names = [name for name, rows in sheets.items() if any(filled(_texts(row)) for row in rows)]
     if not names:
         raise ValueError(
@@ -120,6 +126,8 @@ def _first_filled(path: Path, sheets: Sheets) -> str:
             "formulas there, open the file in Excel and save it."
         )
     if names[1:]:
+        if isinstance(column, str):  # a cover sheet may come before the table
+            names.sort(key=lambda n: find_header(_head(map(_texts, sheets[n])), column) is None)
         warnings.warn(
             f"Reading the sheet {names[0]!r} of {path}. Left out: {list_names(names[1:])}.",
             stacklevel=1,
