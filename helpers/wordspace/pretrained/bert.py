@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from wordspace.pretrained.checkpoint import read_shape, read_tokenizer, read_weights
-from wordspace.pretrained.linear import Linear
+from wordspace.pretrained.linear import through
 from wordspace.support.arrays import Floats
 from wordspace.support.forking import survive_forks
 from wordspace.text.files import FilePath
@@ -28,19 +28,19 @@ class Block(nn.Module):
     def __init__(self, dim: int, heads: int, hidden: int, eps: float = 1e-12) -> None:
         super().__init__()
         self.heads = heads
-        self.query, self.key, self.value, self.mix = (Linear(dim, dim) for _ in range(4))
-        self.up, self.down = Linear(dim, hidden), Linear(hidden, dim)
+        self.query, self.key, self.value, self.mix = (nn.Linear(dim, dim) for _ in range(4))
+        self.up, self.down = nn.Linear(dim, hidden), nn.Linear(hidden, dim)
         self.norm1, self.norm2 = nn.LayerNorm(dim, eps), nn.LayerNorm(dim, eps)
 
     def forward(self, x: Tensor, visible: Tensor | None = None) -> Tensor:
         """x: (texts, tokens, dim). visible: True where a query may look at a key."""
-        q, k, v = (
-            layer(x).unflatten(-1, (self.heads, -1)).transpose(1, 2)  # (texts, heads, tokens, d)
+        q, k, v = (  # each is (texts, heads, tokens, d)
+            through(x, layer).unflatten(-1, (self.heads, -1)).transpose(1, 2)
             for layer in (self.query, self.key, self.value)
         )
         gathered = F.scaled_dot_product_attention(q, k, v, visible)  # softmax(q kᵀ / √d) v
-        x = self.norm1(x + self.mix(gathered.transpose(1, 2).flatten(2)))
-        return self.norm2(x + self.down(F.gelu(self.up(x))))
+        x = self.norm1(x + through(gathered.transpose(1, 2).flatten(2), self.mix))
+        return self.norm2(x + through(x, self.up, F.gelu, self.down))
 
 
 class Head(nn.Module):
@@ -48,7 +48,7 @@ class Head(nn.Module):
 
     def __init__(self, size: int, dim: int, eps: float) -> None:
         super().__init__()
-        self.transform, self.norm3 = Linear(dim, dim), nn.LayerNorm(dim, eps)
+        self.transform, self.norm3 = nn.Linear(dim, dim), nn.LayerNorm(dim, eps)
         self.bias = nn.Parameter(torch.empty(size))
 
     def forward(self, x: Tensor, words: Tensor) -> Tensor:
