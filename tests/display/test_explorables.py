@@ -225,7 +225,7 @@ def test_the_pages_arithmetic_gives_the_right_numbers(show):
     expect(frame.locator("#view")).to_contain_text("0.40 × 0.25 = 0.1")
 
     frame = show(EXAMPLES["training"]())
-    expect(frame.locator("#status")).to_contain_text("Rows that moved: 1 in C")
+    expect(frame.locator("#status")).to_contain_text("Rows that moved: 1 of 6 in C")
 
 
 @pytest.mark.slow
@@ -303,6 +303,21 @@ def test_training_waits_for_examples_about_the_words_that_are_shown():
     examples = [*range(30)] * 5
     data = data_of(explore.training(step, examples, {"C": table}, WORDS, show=["w3", "w9"]))
     assert [label for _, label, *_ in data["frames"]] == ["w3", "w9"] * 5
+
+
+def test_training_counts_the_moved_rows_that_are_not_drawn():
+    inputs, outputs = np.zeros((21, 2)), np.zeros((20, 2))
+
+    def step(word):
+        inputs[[word, 20]] += 1
+        outputs[:] += 1
+        return 1
+
+    tables, words = {"C": inputs, "U": outputs}, WORDS[:21]
+    data = data_of(explore.training(step, [3], tables, words, show=["w3", "w9"]))
+    assert data["frames"][0][4] == [[2, 21], [20, 20]]
+    with pytest.raises(ValueError, match="a row for each"):
+        explore.training(step, [3], tables, words, show=["w3", "w20"])
 
 
 def test_quantised_vectors_keep_to_their_budget():

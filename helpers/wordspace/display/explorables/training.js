@@ -68,13 +68,14 @@ function lossCurve(width) {
 const left = el("div", { style: "display:flex;gap:.5rem" }), right = el("div");
 view.append(el("div", { class: "columns" }, left, right));
 start(() => {
-  const [number, label, loss] = frames[at];
+  const [number, label, loss, mean, moved] = frames[at];
   example.textContent = label;
   play.textContent = timer ? t("Pause") : t("Play");
   [back.ariaDisabled, next.ariaDisabled] = [at === 0, at === last];
   put(left, tables.map(grid));
   put(right, map(right.clientWidth), lossCurve(right.clientWidth));
-  const counts = tables.map((table) => t("{} in {}", words.filter((_, row) => moveOf(table, at, row)[4]).length, table.name));
-  status.textContent = `${t("Step {}, loss {}. Rows that moved: {}. Bars show how far.", number, fixed(loss), counts.join(", "))} ${
+  const counts = tables.map((table, n) => t("{} of {} in {}", ...moved[n], table.name));
+  status.textContent = `${t("Step {}. Recent mean loss {}; this example alone, {}. Rows that moved: {}. Bars show how far, for the {} words drawn.",
+    number, fixed(mean), fixed(loss), counts.join(", "), V)} ${
     tables[0].width > 2 ? t("The map flattens {} dimensions to 2.", tables[0].width) : ""}`;
 });

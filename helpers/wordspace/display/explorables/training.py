@@ -32,7 +32,9 @@ def training(
     title: a heading.
 
     `tables` names one or two arrays or tensors with a row for each of `words`. Up to 16 words are
-    drawn: the first, or those in `show`. The first 24 steps are kept, then ever sparser ones.
+    drawn: the first, or those in `show`. A second table may stop short of the last words, such as
+    a start token that is never predicted, if they are not drawn. The first 24 steps are kept,
+    then ever sparser ones.
     """
     examples, words = list(examples), list(words)
     shown = words[:_MOST_WORDS] if show is None else list(show)
@@ -43,7 +45,7 @@ def training(
     frames: list[list[Any]] = []
     snapshots, losses = [], []
     for number, example in enumerate(examples, 1):
-        before = _snapshot(tables, rows) if number >= due[len(frames)] else None
+        before = _snapshot(tables) if number >= due[len(frames)] else None
         loss = step(example)
         if loss is None:
             raise ValueError("step must return the example's loss.")
@@ -52,13 +54,17 @@ def training(
             raise ValueError(f"The loss is {losses[-1]} at step {number}. Lower the learning rate.")
         if before is None:
             continue
-        after = _snapshot(tables, rows)
+        after = _snapshot(tables)
         # In a large vocabulary most examples are about other words. Wait for one about ours.
-        if len(shown) == len(words) or not np.array_equal(before[0], after[0]):
-            snapshots.append((before, after))
+        if len(shown) == len(words) or not np.array_equal(before[0][rows], after[0][rows]):
+            snapshots.append([[table[rows] for table in state] for state in (before, after)])
             label = describe(example) if describe else _describe(example, words)
             mean = float(np.mean(losses[-max(number // 4, 8) :]))
-            frames.append([number, label[:80], rounded(losses[-1]), rounded(mean)])
+            moved = [
+                [int((old != new).any(axis=1).sum()), len(new)]
+                for old, new in zip(before, after, strict=True)
+            ]
+            frames.append([number, label[:80], rounded(losses[-1]), rounded(mean), moved])
     if all(np.array_equal(np.hstack(old), np.hstack(new)) for old, new in snapshots):
         raise ValueError("No row that is shown ever moved. step must change the tables in place.")
     data = {"words": shown, "frames": frames, "tables": _pack(list(tables), snapshots)}
@@ -73,16 +79,18 @@ def _check(
         raise ValueError(f"Give some examples, one or two tables, and 2 to {_MOST_WORDS} words.")
     if unknown := [word for word in shown if word not in words]:
         raise ValueError(f"show has {unknown}, which words lacks.")
-    for name, table in tables.items():
-        if len(table.shape) != 2 or table.shape[0] != len(words) or table.shape[1] < 2:
+    for n, (name, table) in enumerate(tables.items()):
+        fewest = max(map(words.index, shown)) + 1 if n else len(words)
+        if len(table.shape) != 2 or not fewest <= len(table) <= len(words) or table.shape[1] < 2:
             raise ValueError(
                 f"{name} is {tuple(table.shape)}. It needs a row for each of the {len(words)} "
                 "words, and 2 or more columns."
             )
 
 
-def _snapshot(tables: Mapping[str, Any], rows: list[int]) -> list[Floats]:
-    return [np.array(table[rows].tolist()) for table in tables.values()]
+def _snapshot(tables: Mapping[str, Any]) -> list[Floats]:
+    arrays = (t.numpy(force=True) if hasattr(t, "numpy") else t for t in tables.values())
+    return [np.array(array, dtype=float) for array in arrays]
 
 
 def _describe(example: Any, words: list[str], joint: str = " → ") -> str:
