@@ -314,10 +314,10 @@ def test_training_counts_the_moved_rows_that_are_not_drawn():
         return 1
 
     tables, words = {"C": inputs, "U": outputs}, WORDS[:21]
-    data = data_of(explore.training(step, [3], tables, words, show=["w3", "w9"]))
+    data = data_of(explore.training(step, [0], tables, words, show=words[:2]))
     assert data["frames"][0][4] == [[2, 21], [20, 20]]
     with pytest.raises(ValueError, match="a row for each"):
-        explore.training(step, [3], tables, words, show=["w3", "w20"])
+        explore.training(step, [0], tables, words, show=words[-2:])
 
 
 def test_quantised_vectors_keep_to_their_budget():
