@@ -275,8 +275,19 @@ def test_a_ranking_is_sorted_and_starts_at_the_default():
 
 def test_next_word_offers_seen_and_unseen_words_and_links_their_histories():
     states = data_of(EXAMPLES["next_word"]())["states"]
-    assert [row[:2] for row in states[0]] == [["drink", 3], ["read", 1], ["tea", 0], ["it", 0]]
+    assert [row[:2] for row in states[0]] == [["drink", 3], ["read", 1], ["we", 0]]
     assert [row[0] for row in states[states[0][0][2]][:2]] == ["tea", "it"]
+
+
+@pytest.mark.parametrize("context", [1, 2, 3])
+def test_next_word_leads_on_from_every_choice_until_the_sentence_ends(context):
+    ranks = np.random.default_rng(0).zipf(1.3, (1500, 12))
+    sentences = [[*("w" + chr(0x4E00 + rank % 5000) for rank in row), "</s>"] for row in ranks]
+    sentences += [["a", "b", "c", *sentences[0]]] * 20
+    page = explore.next_word({"flat": lambda w, h: 0.1}, sentences, "a b c", context=context)
+    states = data_of(page)["states"]
+    assert 20 < len(states) < 2100 and all(states)
+    assert {word for rows in states for word, _, after, _ in rows if after < 0} == {"</s>"}
 
 
 def test_training_follows_a_torch_parameter_through_every_example():

@@ -26,6 +26,6 @@ start(() => {
     offers.length ? total(t("all other words"), (n) => fixed(Math.max(0, offers.reduce((rest, row) => rest - row[3 + n], 1)))) : [],
     total(t("perplexity so far"), (n) => (!picked.length ? "–" : el("b", {}, isFinite(perplexity(n)) ? fixed(perplexity(n), +(perplexity(n) < 100)) : "∞")))));
   status.textContent = offers.length ? t("Probabilities after “{}”. Bars are logarithmic, from one in a million to 1.", words.slice(-data.context).join(" "))
-    : t("Nothing is prepared beyond this word. Go back and take another.");
+    : t("The sentence ends here. Go back, or start again.");
   if (!offers.length && document.hasFocus()) back.focus({ preventScroll: true });
 });

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from heapq import heappop, heappush
+from itertools import islice
 
 from wordspace.display.explorables.page import Explorable, explorable, rounded
 from wordspace.language import tr
@@ -10,7 +10,7 @@ from wordspace.support.checks import require_between, require_int
 
 History = tuple[str, ...]
 _SEEN, _UNSEEN = 6, 2  # words on offer that did and did not follow the history in the text
-_MOST_NUMBERS = 14_000
+_MOST_NUMBERS = 50_000
 
 
 def next_word(
@@ -27,7 +27,8 @@ def next_word(
     title: a heading.
 
     On offer are the commonest words after the history in `sentences`, and common ones never seen
-    there. The likeliest few hundred histories that follow from `start` are prepared.
+    there. Every history that can be reached from `start` is prepared. If those are too many for
+    one page, the rarest words are not offered. `title` stands above the picture.
     """
     require_int(context=context)
     if not 1 <= len(models) <= 6:
@@ -39,22 +40,12 @@ def next_word(
             f"Nothing follows {opening[-context:]} in the sentences. "
             f"Start with {context} or more tokens that they contain."
         )
-    ids: dict[History, int] = {}
-    offers = []
-    queue = [(0, opening[-context:])]
-    while queue and len(ids) < _MOST_NUMBERS / (_SEEN + _UNSEEN) / (len(models) + 2):
-        distance, history = heappop(queue)
-        if history in ids:
-            continue
-        ids[history], seen = len(ids), followers[history]
-        words = [word for word, _ in seen.most_common(_SEEN)]
-        words += [word for word in common if word not in seen][:_UNSEEN]
-        offers.append(words)
-        for place, word in enumerate(words):
-            if (after := (*history[1:], word)) in followers:
-                heappush(queue, (distance + 3 + place, after))
+    most = _MOST_NUMBERS // (_SEEN + _UNSEEN) // (len(models) + 2)
+    while len(offers := _offers(opening[-context:], followers, common, most)) > most and common:
+        common = common[: len(common) * 2 // 3]
+    ids = {history: n for n, history in enumerate(offers)}
     states = []
-    for history, words in zip(ids, offers, strict=True):
+    for history, words in offers.items():
         rows = []
         for word in words:
             chances = {name: rounded(p(word, history), 3) for name, p in models.items()}
@@ -67,10 +58,28 @@ def next_word(
     return explorable("next_word", data, title=title or tr("What comes next?"), hint=hint)
 
 
+def _offers(
+    first: History, followers: Mapping[History, Counter[str]], common: list[str], most: int
+) -> dict[History, list[str]]:
+    """The `common` words to offer after each history that they lead to. It stops past `most`."""
+    allowed, waiting = set(common), [first]
+    offers: dict[History, list[str]] = {}
+    while waiting and len(offers) <= most:
+        if (history := waiting.pop()) in offers or history not in followers:
+            continue
+        seen, tail = followers[history], history[1:]
+        old = (word for word, _ in seen.most_common() if word in allowed)
+        new = (w for w in common if w.isalpha() and w not in seen and (*tail, w) in followers)
+        # Where only rare words follow, one of them is better than a dead end.
+        offers[history] = [*islice(old, _SEEN), *islice(new, _UNSEEN)] or [next(iter(seen))]
+        waiting += [(*tail, word) for word in offers[history]]
+    return offers
+
+
 def _count(
     sentences: Iterable[Sequence[str]], context: int
 ) -> tuple[dict[History, Counter[str]], list[str]]:
-    """The words after each history, and the commonest words that follow anything."""
+    """The words after each history, and all words that follow anything, commonest first."""
     followers: dict[History, Counter[str]] = defaultdict(Counter)
     totals: Counter[str] = Counter()
     for sentence in sentences:
@@ -79,4 +88,4 @@ def _count(
         totals.update(sentence[context:])
         for at in range(context, len(sentence)):
             followers[tuple(sentence[at - context : at])][sentence[at]] += 1
-    return dict(followers), [word for word, _ in totals.most_common(2000) if word.isalpha()]
+    return dict(followers), [word for word, _ in totals.most_common()]
