@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import wordspace as ws
+from wordspace.datasets.pretrained import ENCODER_FILES, ENGLISH_ENCODER
 
 PACKAGE = Path(ws.__file__).parent
 WITH_EXAMPLES = [
@@ -75,7 +76,9 @@ def test_the_main_names_have_an_example():
 
 
 @pytest.mark.parametrize("name", WITH_EXAMPLES)
-def test_the_examples_run(name, tmp_path, monkeypatch):
+def test_the_examples_run(name, tmp_path, monkeypatch, need_model):
+    if name.endswith((".bert", ".encoders")):
+        need_model(ENGLISH_ENCODER, *ENCODER_FILES)
     monkeypatch.chdir(tmp_path)
     module = importlib.import_module(name)
     failed, attempted = doctest.testmod(module, extraglobs={"ws": ws, "np": np}, verbose=False)

@@ -236,3 +236,8 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
 def test_a_forked_worker_can_encode(english):
     environment = os.environ | {"OMP_NUM_THREADS": "2", "MKL_NUM_THREADS": "2"}
     subprocess.run([sys.executable, "-c", FORKING, english], check=True, env=environment)
+
+
+def test_a_corpus_of_only_unknown_signs_matches_nothing(english):
+    with pytest.warns(UserWarning, match="match nothing"):
+        assert ws.SentenceEncoder(english).fit(["😍"]).search("😡") == []

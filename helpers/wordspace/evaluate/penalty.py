@@ -36,4 +36,4 @@ def best_penalty(train: Any, labels: NDArray[Any], choices: Sequence[float]) -> 
                 right[i] += (classifier.predict(unseen) == labels[held]).sum()
         if held.sum() >= _ENOUGH_HELD_OUT:
             break
-    return choices[right.argmax()]
+    return choices[int(right.argmax())]

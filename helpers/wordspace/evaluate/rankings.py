@@ -124,7 +124,7 @@ def _require_uncut(
     longest = max(lengths)
     is_shared = longest >= _SHORTEST_CUT and 2 * lengths.count(longest) >= len(lengths)
     for ranking, documents, gains in zip(rankings, ranked, wanted, strict=True):
-        cut = getattr(ranking, "top", longest if is_shared else None)
+        cut = getattr(ranking, "top", longest if is_shared else top)
         if len(documents) == cut < top and gains.keys() - documents:
             raise ValueError(
                 f"The rankings stop at {cut} documents, so they cannot be scored in the top {top}. "

@@ -27,7 +27,7 @@ def representation(name: str, texts: int, tokenizer: Splitter | None, seed: int)
         return SentenceEncoder() if name == "dense" else StaticEncoder()
     dim = min(100, texts // 4)
     words: dict[str, Any] = {"dim": dim, "min_count": 5 if texts >= 1000 else 2, "seed": seed}
-    return {
+    models: dict[str, Any] = {
         "counts": BagOfWords(),
         "tfidf": TfIdf(tf="sublinear"),
         "bigrams": TfIdf(tf="sublinear", ngram_range=(1, 2)),
@@ -36,4 +36,5 @@ def representation(name: str, texts: int, tokenizer: Splitter | None, seed: int)
         "glove": MeanVectors(GloVe(**words)),
         "skipgram": MeanVectors(Word2Vec(**words)),
         "fasttext": MeanVectors(FastText(**words)),
-    }[name].set_params(tokenizer=tokenizer)
+    }
+    return models[name].set_params(tokenizer=tokenizer)

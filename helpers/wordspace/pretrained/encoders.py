@@ -64,9 +64,10 @@ class SentenceEncoder(TransformerMixin, Searcher, BaseEstimator):
     ) -> Self:
         """Encode `corpus` for searching. Hits carry its `ids`, or positions. `y` is ignored."""
         corpus, ids = separate_ids(corpus, ids)
-        documents = self._cut(corpus)
-        if not any(len(windows[0]) for windows in documents):
+        texts = list(map(text_of, each_document(corpus)))
+        if not any(map(str.strip, texts)):
             raise ValueError("The corpus is empty. Give at least one document with text in it.")
+        documents = self._cut(texts)
         self._learn(documents)
         # Document i owns the rows of windows_ from starts_[i] to the next start.
         self.windows_, self.starts_ = self._encode(documents, self.cache), _starts(documents)

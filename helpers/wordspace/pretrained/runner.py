@@ -2,8 +2,9 @@
 
 import hashlib
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -106,7 +107,7 @@ def runner_of(model: FilePath) -> Runner:
     return _runner(*_version(model))
 
 
-def _version(model: FilePath) -> tuple[FilePath, object]:
+def _version(model: FilePath) -> tuple[str | Path, Hashable]:
     """A model, and something that changes when its folder is saved over."""
     if (folder := model_folder(model)) is None:
         return str(model), None
@@ -116,12 +117,12 @@ def _version(model: FilePath) -> tuple[FilePath, object]:
 
 
 @lru_cache(maxsize=8)
-def _recipe(model: FilePath, version: object) -> Recipe:
+def _recipe(model: str | Path, version: Hashable) -> Recipe:
     return read_recipe(model)
 
 
 @lru_cache(maxsize=2)
-def _runner(model: FilePath, version: object) -> Runner:
+def _runner(model: str | Path, version: Hashable) -> Runner:
     return Runner(model, _recipe(model, version))
 
 

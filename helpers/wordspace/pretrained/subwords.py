@@ -50,7 +50,7 @@ class Subwords:
         for text, ids in zip(texts, self._ids(prompt + text for text in texts), strict=True):
             head = _shared_start(lead, ids)
             body = ids[len(head) :] if text.strip() else _NOTHING
-            lost = np.count_nonzero(body == self.unknown)
+            lost = int(np.count_nonzero(body == self.unknown))
             unknown, total = unknown + lost, total + len(body)
             if lost and not self._has_known_word(body):
                 unreadable.append(text)
@@ -70,7 +70,7 @@ class Subwords:
         return found
 
     def _has_known_word(self, ids: Ids) -> bool:
-        known = (self.tokenizer.id_to_token(i) for i in ids.tolist() if i != self.unknown)
+        known = (self.tokenizer.id_to_token(i) or "" for i in ids.tolist() if i != self.unknown)
         return any(_LETTER_OR_EMOJI.search(subword.lstrip("▁")) for subword in known)
 
     def _warn(self, unknown: int, total: int, unreadable: list[str]) -> None:

@@ -49,7 +49,7 @@ def _blocks(lines: list[str]) -> Iterator[_Block]:
     if len(lines) == 1:
         return
     tokens = [t for t in _parser().parse("\n".join(lines)) if t.map and not t.level]
-    spans = [(token.tag, *token.map[:2]) for token in tokens if token.map]
+    spans = [(token.tag, token.map[0], token.map[1]) for token in tokens if token.map]
     if marked := [_Block(a, b, int(tag[1])) for tag, a, b in spans if re.fullmatch(r"h\d", tag)]:
         yield from marked
         return
