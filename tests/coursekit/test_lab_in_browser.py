@@ -71,6 +71,10 @@ def serve(folder, lang):
             yield url
         finally:
             server.terminate()
+            try:
+                server.wait(A_MOMENT / 1000)
+            finally:
+                server.kill()
 
 
 def open_lesson(page, url, name):
@@ -246,3 +250,27 @@ def test_a_lecture_presents_and_reopens_in_a_plain_jupyterlab(browser, tmp_path)
     with serve(tmp_path, None) as url, browser.new_page() as page:
         open_lesson(page, url, name)
         check_reopened(page, outputs)
+
+
+def test_pictures_follow_the_theme_have_chinese_and_take_no_text_after_a_restart(browser, tmp_path):
+    write_lecture(path := tmp_path / "course" / "lecture.ipynb")
+    notebook = nbformat.read(path, 4)
+    notebook.cells[1] = new_code_cell("ws.display.explore.classifier({'绿茶': 1}, 0, '绿茶')")
+    nbformat.write(notebook, path)
+    with serve(tmp_path, ORIGINAL) as url, browser.new_page() as page:
+        open_lesson(page, url, path.name)
+        run_all(page)
+        picture = page.frame_locator(".wordspace-explorable iframe").locator("html")
+        expect(picture.locator("body[data-ready]")).to_be_attached(timeout=A_MOMENT)
+        loaded = "() => document.fonts.load('1em \"Wordspace Chinese\"', '茶').then(f => f.length)"
+        assert picture.evaluate(loaded) == 1
+        page.get_by_role("menuitem", name="Settings").click()
+        page.locator(".lm-Menu-itemLabel").get_by_text("Theme", exact=True).click()
+        page.get_by_text("JupyterLab Dark", exact=True).click()
+        expect(picture).to_have_class("dark", timeout=A_MOMENT)
+        box = page.locator(".wordspace-playground input")
+        expect(box).to_be_visible(timeout=A_MOMENT)
+        page.click(".jp-NotebookPanel-toolbar [data-command='notebook:restart-kernel']")
+        with page.expect_response(lambda response: "/restart" in response.url):
+            page.click(".jp-Dialog .jp-mod-accept")
+        expect(box).to_be_hidden(timeout=A_MOMENT)

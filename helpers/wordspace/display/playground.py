@@ -98,7 +98,7 @@ def play(draw: Callable[..., object], labels: Sequence[str] = (), /, **controls:
     """
     playground = Playground(draw, labels, **controls)
     bundle = playground.box._repr_mimebundle_()
-    invitation = tr("Run this cell to play with it.")
+    invitation = tr("To play with it, choose Run > Run All Cells.")
     bundle |= {"image/png": playground.still, "text/plain": invitation}
     display(bundle, raw=True, metadata={"image/png": playground.size})
     if in_notebook():

@@ -86,7 +86,7 @@ function field(name, first, change) {
   return Object.assign(el("label", {}, name, input), { input });
 }
 
-// The page around us is dark if its text is light. A transition tells us when that changes.
+// The page around us is dark if its text is light.
 function followHost() {
   const host = parent.getComputedStyle(frameElement);
   const [red, green, blue] = host.color.match(/[\d.]+/g).map(Number), dark = red + green + blue > 384;
@@ -97,11 +97,14 @@ function followHost() {
   redraw();
 }
 
-// A deck and the book carry their own Chinese font, for a computer that has none.
+// A deck, the book and the course's JupyterLab carry a Chinese font, for a computer that has none.
 function borrowFonts() {
-  const rules = [...parent.document.querySelectorAll("style")].flatMap((style) => [...style.sheet?.cssRules ?? []]);
-  const faces = rules.filter((rule) => rule.type === CSSRule.FONT_FACE_RULE && /data:|Spare/.test(rule.cssText));
-  document.head.append(el("style", {}, faces.map((rule) => rule.cssText)));
+  const isReadable = ({ href }) => !href || href.startsWith(`${parent.origin}/`);
+  const rules = [...parent.document.styleSheets].filter(isReadable).flatMap((sheet) => [...sheet.cssRules]);
+  const faces = rules.filter((rule) => rule.type === CSSRule.FONT_FACE_RULE && /data:|Spare|Wordspace/.test(rule.cssText));
+  const anchored = ({ cssText, parentStyleSheet }) => cssText.replace(/url\("(?!data:)(.*?)"\)/,
+    (_, address) => `url("${new URL(address, parentStyleSheet.href ?? document.baseURI)}")`);
+  document.head.append(el("style", {}, faces.map(anchored)));
   document.fonts.onloadingdone = () => {
     root.style.textRendering = "geometricPrecision"; // or Chromium keeps the boxes that it drew first
     redraw();
@@ -112,8 +115,13 @@ function start(drawing) {
   draw = drawing;
   borrowFonts();
   frameElement.nextElementSibling.style.display = "none";
-  frameElement.style.transition = "color 1ms";
-  frameElement.ontransitionend = followHost;
+  // No event tells a frame that its host has changed theme.
+  const hostColour = () => frameElement && parent.getComputedStyle(frameElement).color;
+  let known = hostColour();
+  setInterval(() => {
+    const now = hostColour();
+    if (now && now !== known) { known = now; followHost(); }
+  }, 300);
   // A hidden slide cannot be measured, but is centred as it appears, so it gets a usual height.
   const fit = () => { frameElement.style.height = `${view.clientWidth ? document.body.offsetHeight + 1 : 530}px`; };
   let width;
