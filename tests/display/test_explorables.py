@@ -273,6 +273,17 @@ def test_a_ranking_is_sorted_and_starts_at_the_default():
     assert [data["names"][row[0]] for row in data["lists"]] == ["long", MARKUP, "short"]
 
 
+@pytest.mark.slow
+def test_a_negative_score_points_left_of_zero(show):
+    frame = show(explore.ranking(lambda b: {"good": 2, "poor": -1}, b=[0]))
+    good, poor = (
+        max((bar.bounding_box() for bar in row.locator(".bar").all()), key=lambda box: box["width"])
+        for row in frame.get_by_role("listitem").all()
+    )
+    assert poor["x"] + poor["width"] == pytest.approx(good["x"], abs=2)
+    assert poor["width"] == pytest.approx(good["width"] / 2, abs=1)
+
+
 def test_next_word_offers_seen_and_unseen_words_and_links_their_histories():
     states = data_of(EXAMPLES["next_word"]())["states"]
     assert [row[:2] for row in states[0]] == [["drink", 3], ["read", 1], ["we", 0]]

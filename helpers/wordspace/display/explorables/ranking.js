@@ -12,6 +12,10 @@ function listAt(settings) {
   return Array.from({ length: flat.length / 2 }, (_, i) => flat.slice(2 * i, 2 * i + 2));
 }
 
+// Zero is a line in the middle, and a negative score points left from it.
+const signedBar = (share, tone) => el("div", { style: "display:grid;grid-template-columns:1fr 1px 1fr;align-items:center" },
+  el("div", { style: "scale:-1 1" }, bar(-share, tone)), el("div", { style: "height:1.4rem;background:currentColor" }), bar(share, tone));
+
 const most = Math.max(1, ...data.lists.map((flat) => flat.length / 2));
 const list = el("div", { role: "list", style: "position:relative;overflow:hidden" });
 const rows = new Map(), wide = data.names.some((name) => name.length > 16);
@@ -25,13 +29,15 @@ start(() => {
   const compared = sliders.length ? sliders : [...chosen.keys()].slice(0, data.settings);
   const now = listAt(chosen), before = listAt(chosen.map((i, n) => (compared.includes(n) ? pinned[n] : i))).map(([id]) => id);
   const longest = data.longest ?? (Math.max(...now.map(([, score]) => Math.abs(score))) || 1);
+  const anyNegative = now.some(([, score]) => score < 0);
   for (const [id, row] of rows) if (!now.some(([shown]) => shown === id)) { row.remove(); rows.delete(id); }
   now.forEach(([id, score], place) => {
     if (!rows.has(id)) rows.set(id, el("div", { role: "listitem" }));
     const row = rows.get(id), rise = before.indexOf(id) - place, fresh = !before.includes(id);
     const tone = fresh ? 3 : rise > 0 ? 2 : rise < 0 ? 1 : 0;
     put(row, el("span", { class: "soft" }, place + 1),
-      el("span", { class: twoLines ? "clip twice" : "clip", title: data.names[id] }, data.names[id]), bar(Math.abs(score) / longest, tone),
+      el("span", { class: twoLines ? "clip twice" : "clip", title: data.names[id] }, data.names[id]),
+      (anyNegative ? signedBar : bar)(score / longest, tone),
       el("span", { style: "text-align:right" }, Math.abs(score) >= 100 ? score : fixed(score, longest < 0.1 ? 4 : 2)),
       el("b", { style: `color:${colour(tone)}` }, fresh ? t("new") : rise ? `${rise > 0 ? "▲" : "▼"}${Math.abs(rise)}` : ""));
     const from = row.isConnected ? row.offsetTop : most * height * rem();
