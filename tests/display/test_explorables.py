@@ -4,6 +4,7 @@ import base64
 import json
 import re
 from html import unescape
+from itertools import combinations
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -226,6 +227,22 @@ def test_the_pages_arithmetic_gives_the_right_numbers(show):
 
     frame = show(EXAMPLES["training"]())
     expect(frame.locator("#status")).to_contain_text("Rows that moved: 1 of 6 in C")
+
+
+@pytest.mark.slow
+def test_training_names_every_point_of_a_pile_and_says_which_table_it_is_from(show):
+    words = [f"w{n}" for n in range(11)]
+    tables = {"C": np.ones((11, 2)), "U": np.ones((11, 2))}
+
+    def step(_):
+        tables["C"][0] -= 0.1
+        return 1
+
+    labels = show(explore.training(step, [0] * 3, tables, words)).locator("[role=img] text.halo")
+    expect(labels).to_have_count(22)
+    assert set(labels.all_text_contents()) == {*words, *(f"[{word}]" for word in words)}
+    corners = labels.evaluate_all("all => all.map(t => [t.getBBox().x, t.getBBox().y])")
+    assert all(abs(x - a) > 15 or abs(y - b) > 10 for (x, y), (a, b) in combinations(corners, 2))
 
 
 @pytest.mark.slow

@@ -85,7 +85,7 @@ def word_map(
             notes.append(note)
     if isinstance(words, Mapping):
         legend = ax.legend(
-            dots, list(groups), prop={"family": fonts(), "size": 9}, loc="upper center",
+            dots, list(groups), prop={"family": fonts(), "size": 11}, loc="upper center",
             bbox_to_anchor=(0.5, -0.06), ncols=min(len(groups), 5), handletextpad=0,
             columnspacing=0.6,
         )  # fmt: skip

@@ -15,6 +15,9 @@ const play = button("", () => {
 const example = el("b", { style: "font-size:1.15rem" });
 controls.append(el("div", { class: "group" }, next, back, play), position, example);
 
+// A word has a point in each table. Square brackets go with the square points.
+const named = (text, n) => (n ? `[${text}]` : text);
+
 function grid(table, n) {
   const moved = words.map((_, row) => moveOf(table, at, row)[4]), most = Math.max(...moved) || 1;
   const cell = (row, column) => {
@@ -22,12 +25,24 @@ function grid(table, n) {
     return el("span", { style: `flex:1;background:${colour(+(value < 0))};opacity:${0.06 + 0.94 * Math.abs(value) ** 0.7}` });
   };
   return el("div", { style: "flex:1;min-width:0;font-size:.9rem" },
-    el("div", { class: "clip", style: `color:${colour(2 + n)};font-weight:700` }, `${"●■"[n]} ${table.name}`),
+    el("div", { class: "clip", style: `color:${colour(2 + n)};font-weight:700` }, `${"●■"[n]} ${named(table.name, n)}`),
     words.map((word, row) => el("div", { style: `display:grid;grid-template-columns:minmax(0,5fr) 5fr 2fr;gap:.25rem;align-items:center;
       height:${Math.min(1.6, 18 / V)}rem;padding:0 .2rem;border-left:3px solid ${moved[row] ? colour(2 + n) : "transparent"}` },
       el("span", { class: moved[row] ? "clip" : "clip soft", style: moved[row] ? "font-weight:700" : "" }, word),
       el("span", { style: "display:flex;gap:1px;height:84%" }, Array.from({ length: table.columns }, (_, column) => cell(row, column))),
       bar(moved[row] / most, 2 + n))));
+}
+
+// Training piles words up, and each still needs its name: look for room in ever wider rings.
+function labelSpot(taken, x, y, long, size, width, height) {
+  for (let radius = 0; radius < Math.max(width, height); radius += size / 2) {
+    for (let turn = 0; turn < (radius ? 12 : 1); turn++) {
+      const angle = turn * Math.PI / 6;
+      const spot = freeSpot(taken, x + radius * Math.sin(angle), y + radius * Math.cos(angle), long, size, width, height, 2);
+      if (spot) return spot;
+    }
+  }
+  return [x, y];
 }
 
 function map(width) {
@@ -44,15 +59,20 @@ function map(width) {
   const inside = ([x, y]) => x > 0 && x < width && y > 0 && y < height;
   const fits = (times) => longest && times * longest < 70 && all.every(({ move }) => inside(tip(move, times)));
   const enlarged = [1000, 300, 100, 50, 20, 10, 5, 3, 2].find(fits) ?? 1;
+  taken.push(...all.map(({ move }) => [...place(move[0], move[1]).map((v) => v - 3), 6, 6]));
+  if (enlarged > 1) taken.push([0, height - 1.5 * size, width, 1.5 * size]);
   const layers = all.map(({ n, word, move: [x0, y0, x1, y1, moved] }) => {
     const [x, y] = place(x0, y0), paint = colour(2 + n), chief = moved > 0.25 * Math.max(...all.map((row) => (row.n === n ? row.move[4] : 0)));
-    const spot = freeSpot(taken, x, y, textWidth(word, size) + 3, size * 1.1, width, height, chief ? 8 : 4);
-    return [moved ? arrow([x, y], tip([x0, y0, x1, y1], enlarged), paint, chief ? 2.5 : 1) : [],
-      svg("rect", { x: x - 3, y: y - 3, width: 6, height: 6, rx: n ? 0 : 3, fill: paint, opacity: chief ? 1 : 0.55 }),
-      spot ? svg("text", { x: spot[0], y: spot[1], class: chief ? "halo" : "", style: chief ? "font-weight:700" : `color:${paint}` }, word) : []];
+    const label = named(word, n), long = textWidth(label, size) + 3;
+    const [left, base] = labelSpot(taken, x, y, long, size * 1.1, width, height);
+    const [nearX, nearY] = [clamp(x, left, left + long), clamp(y, base - 0.7 * size, base)];
+    return { marks: [moved ? arrow([x, y], tip([x0, y0, x1, y1], enlarged), paint, chief ? 2.5 : 1) : [],
+      svg("path", { d: `M${x},${y}L${nearX},${nearY}`, stroke: paint, opacity: 0.4 }),
+      svg("rect", { x: x - 3, y: y - 3, width: 6, height: 6, rx: n ? 0 : 3, fill: paint, opacity: chief ? 1 : 0.8 })],
+    label: svg("text", { x: left, y: base, class: "halo", style: `color:${paint};font-weight:${chief ? 700 : 400}` }, label) };
   });
   return svg("svg", { height, role: "img", "aria-label": t("The rows as points"), style: `font-size:${size}px;background:var(--panel);border-radius:.4rem` },
-    svg("path", { d: `M0,${oy}H${width}M${ox},0V${height}`, stroke: "var(--line)" }), layers.reverse(),
+    svg("path", { d: `M0,${oy}H${width}M${ox},0V${height}`, stroke: "var(--line)" }), layers.map(({ marks }) => marks).reverse(), layers.map(({ label }) => label),
     enlarged > 1 ? svg("text", { x: 6, y: height - 6, class: "soft" }, t("arrows enlarged {} times", enlarged)) : []);
 }
 
