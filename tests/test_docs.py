@@ -25,7 +25,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", ["library.md", "formats.md"])
+@pytest.mark.parametrize("page", ["library.md", "formats.md", "zh/own-text.md"])
 def test_the_python_examples(page):
     run_python(page)
 

@@ -12,11 +12,12 @@ import wordspace as ws
 from coursekit.source import formulas as shared
 from coursekit.source.blocks import Block, Code
 from coursekit.source.folder import parts_of, translation_of
+from coursekit.source.manual import outdated_pages
 from coursekit.source.paths import all_sources, name_of, notebook_path
 from coursekit.source.tags import CLAIM
 from coursekit.source.translations import outdated
 from wordspace.language import catalogue, catalogue_files
-from wordspace.support.locations import NOTEBOOKS
+from wordspace.support.locations import DOCS, NOTEBOOKS
 
 each_lesson = pytest.mark.parametrize("source", all_sources(), ids=name_of)
 HAN = re.compile("[\u4e00-\u9fff]")
@@ -142,3 +143,24 @@ def test_a_missing_label_is_noticed():
     assert (ws.tr("loss"), ws.tr("loss", "zh")) == ("loss", "损失")
     with pytest.warns(UserWarning, match="no translation"):
         assert ws.tr("not a label", "zh") == "not a label"
+
+
+def test_the_translated_manual_is_current_and_has_the_same_headings():
+    def levels(path):
+        return re.findall(r"(?m)^#+(?= )", re.sub(r"(?s)```.*?```", "", path.read_text("utf-8")))
+
+    pages = sorted(DOCS.glob("zh/*.md"))
+    assert [page.stem for page in pages] == ["grading", "own-text", "setup", "teaching"]
+    assert [levels(page) for page in pages] == [levels(DOCS / page.name) for page in pages]
+    assert outdated_pages() == []
+
+
+def test_a_page_goes_stale_with_its_english(tmp_path):
+    (tmp_path / "zh").mkdir()
+    (tmp_path / "zh" / "tea.md").write_text("# 茶\n", "utf-8")
+    for english in ("# Tea\n", "# Green tea\n"):
+        (tmp_path / "tea.md").write_text(english, "utf-8")
+        assert len(outdated_pages("zh", tmp_path)) == 1
+        outdated_pages("zh", tmp_path, accept=True)
+        assert outdated_pages("zh", tmp_path) == []
+    assert (tmp_path / "zh" / "tea.md").read_text("utf-8").splitlines()[1:] == ["# 茶"]

@@ -108,7 +108,7 @@ def test_the_notebook_is_small_and_portable(source, lang):
 
 def markdown_pages():
     root = NOTEBOOKS.parent
-    pages = {p: p.read_text("utf-8") for p in [*root.glob("*.md"), *root.glob("docs/*.md")]}
+    pages = {p: p.read_text("utf-8") for p in [*root.glob("*.md"), *root.glob("docs/**/*.md")]}
     for path in NOTEBOOKS.rglob("[0-9]*.ipynb"):
         cells = nbformat.read(path, as_version=4).cells
         pages[path] = "\n".join(c.source for c in cells if c.cell_type == "markdown")

@@ -22,11 +22,11 @@ from coursekit.slides.page import tidy_table
 
 
 def name_headings(page: Page) -> None:
-    """A notebook's are numbered, so that a place has one name in every language."""
+    """A place has one name in every language: its number, or its English heading."""
     seen: Counter[str] = Counter()
-    section = "top"
+    section, english = "top", iter(page.headings)
     for heading in page.body.select("h1, h2, h3" + ", tbody tr" * (page.name == "glossary")):
-        text = _title(heading)
+        text = next(english, None) or _title(heading)
         name = anchor_of(text)
         if page.kind == "front" or page.lesson:
             number = re.match(r"\d+(\.\d+)*", text) if heading.name == "h2" else None

@@ -35,6 +35,7 @@ class Page:
     origin: Path  # the file that it shows, which other pages link to and its own links start from
     lesson: str = ""
     is_english: bool = False  # whatever the edition
+    headings: list[str] = field(default_factory=list)  # in English, if it is a translated manual
     title: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -71,7 +72,7 @@ def edition_pages(lessons: list[Path], lang: Language) -> list[Page]:
         playable = {o.metadata.wordspace.explorable: o for o in outputs} | playable
         if kind == "lesson":
             pages += _sheets(source, code, lang)
-    return [_front(lang, playable.get(_FRONT_EXPLORABLE)), *pages, *_manual()]
+    return [_front(lang, playable.get(_FRONT_EXPLORABLE)), *pages, *_manual(lang)]
 
 
 def _sheets(source: Path, code: str, lang: Language) -> Iterator[Page]:
@@ -92,11 +93,15 @@ def _front(lang: Language, playable: NotebookNode | None) -> Page:
     return Page("index", "front", body, edition_folder(NOTEBOOKS, lang.code) / "index")
 
 
-def _manual() -> Iterator[Page]:
+def _manual(lang: Language) -> Iterator[Page]:
     for path in sorted(DOCS.glob("*.md")):
         body = prose(read_text(path), DOCS, local_links=True)
         if path.stem in BILINGUAL:
             yield Page(path.stem, "look-up", body, path)
+        elif (translation := DOCS / lang.code / path.name).is_file():
+            translated = prose(read_text(translation), translation.parent, local_links=True)
+            english = [heading.get_text().strip() for heading in body.select("h1, h2, h3")]
+            yield Page(f"manual/{path.stem}", "manual", translated, translation, headings=english)
         else:
             yield Page(f"manual/{path.stem}", "manual", body, path, is_english=True)
     body = BeautifulSoup(reference_body(), "html.parser")

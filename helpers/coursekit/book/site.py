@@ -16,7 +16,7 @@ from coursekit.slides.page import MATHJAX
 from coursekit.source.editions import language_of, languages_of
 from coursekit.source.languages import ORIGINAL, Language
 from coursekit.source.paths import name_of, notebook_path, with_appendices
-from wordspace.support.locations import chinese_font
+from wordspace.support.locations import DOCS, chinese_font
 
 _STATIC = Path(__file__).parent / "static"
 _TEMPLATES = Environment(
@@ -68,6 +68,7 @@ def _edition(lessons: list[Path], lang: Language, editions: list[Language]) -> F
         addresses[notebook_path(source)] = addresses[
             notebook_path(source, edition_of(source, lang))
         ]
+    addresses |= {DOCS / p.origin.name: addresses[p.origin] for p in pages if p.headings}
     for page in pages:
         root = "../" * addresses[page.origin].count("/")
         finishing.name_headings(page)

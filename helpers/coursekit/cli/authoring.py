@@ -61,7 +61,12 @@ def translations(
     ] = False,
 ) -> None:
     """List what the translations lack, and what has gone stale since the English changed."""
-    if sum([_list_outdated(source, lang, accept) for source in chosen_sources(lessons)]):
+    from coursekit.source.manual import outdated_pages
+
+    pages = [] if lessons else outdated_pages(lang or "*", accept=accept)
+    for line in pages:
+        typer.echo(line, err=True)
+    if sum([_list_outdated(source, lang, accept) for source in chosen_sources(lessons)]) or pages:
         raise typer.Exit(1)
     typer.echo("The translations are up to date.")
 

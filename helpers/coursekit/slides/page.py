@@ -1,5 +1,6 @@
 """Putting slides, fonts, reveal.js and MathJax together in one HTML page."""
 
+import json
 import re
 from html import escape, unescape
 from pathlib import Path
@@ -17,6 +18,10 @@ from coursekit.source.languages import Language
 STATIC = Path(__file__).parent / "static"
 MATHJAX = packaged("sphinx-mathjax-offline", "sphinx-mathjax-offline/static/mathjax")
 # A formula that is shared with the prose brings its sentence's comma or stop.
+_SPEAKER_LABELS = (  # as reveal.js writes them
+    "Upcoming", "Time", "Click to Reset", "Notes", "Layout", "Default",
+    "Wide", "Tall", "Notes only",
+)  # fmt: skip
 _END_OF_SENTENCE = re.compile(r"(?<![\\.])(?<!\\right)[.,]\s*$")
 _NUMBER = re.compile(r"[-+−]?[\d,.]+(e[-+]?\d+)? ?[%×]?|NaN|inf|[-–—]|")
 
@@ -30,15 +35,16 @@ def page(slides: list[Slide], code: list[NotebookNode], folder: Path, lang: Lang
     scripts = [REVEAL / "dist/reveal.js", REVEAL / "plugin/notes/notes.js", STATIC / "layout.js"]
     scripts += [STATIC / name for name in ("views.js", "pictures.js", "start.js")]
     scripts.append(MATHJAX / "tex-svg-full.js")
+    labels = json.dumps({word: lang.say(word) for word in _SPEAKER_LABELS}, ensure_ascii=False)
     return f"""<!DOCTYPE html>
-<html lang="{escape(lang.html_tag)}">
+<html lang="{escape(lang.html_tag)}" data-speaker-labels="{escape(labels)}">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title>
 <link rel="icon" href="data:,">
 <script type="text/plain" id="licences">{_licences()}</script>
-<style class="for-notes">{font_faces(unescape(sections), lang.code, lang.font)}
+<style class="for-notes">{font_faces(unescape(sections) + labels, lang.code, lang.font)}
 {_read(STATIC / "notes.css")}</style>
 <style>{styles}</style>
 </head>

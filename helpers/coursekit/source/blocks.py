@@ -26,8 +26,12 @@ class Block:
 
     @property
     def digest(self) -> str:
-        """Wrapping the lines anew makes no translation stale."""
-        return hashlib.sha256(" ".join(self.text.split()).encode()).hexdigest()[:6]
+        return digest_of(self.text)
+
+
+def digest_of(english: str) -> str:
+    """Wrapping the lines anew makes no translation stale."""
+    return hashlib.sha256(" ".join(english.split()).encode()).hexdigest()[:6]
 
 
 @dataclass

@@ -8,6 +8,8 @@ import warnings
 
 import typer
 
+from wordspace.cli.translating import translate_help
+from wordspace.language import current_language, use_language
 from wordspace.support.escapes import printable
 
 _INTERRUPTED = 130  # what typer returns after Ctrl+C, as a shell would
@@ -23,14 +25,18 @@ def run(app: typer.Typer, arguments: list[str]) -> int:
             encoding = stream.encoding if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
+        use_language(current_language())  # refuses a WORDSPACE_LANG that has no translation
+        command = typer.main.get_command(app)
+        if current_language() != "en":
+            translate_help(command)
         with warnings.catch_warnings(action="default", category=UserWarning):
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
-            status = app(arguments or ["--help"], prog_name="wordspace", standalone_mode=False)
+            status = command(arguments or ["--help"], prog_name="wordspace", standalone_mode=False)
     except (KeyboardInterrupt, typer.Abort):
         status = _INTERRUPTED
     except typer.TyperException as error:
-        command = getattr(getattr(error, "ctx", None), "command_path", "wordspace")
-        say(f"{' '.join(error.format_message().split())} (See {command} --help.)")
+        typed = getattr(getattr(error, "ctx", None), "command_path", "wordspace")
+        say(f"{' '.join(error.format_message().split())} (See {typed} --help.)")
         return error.exit_code
     except Exception as error:
         if os.environ.get("WORDSPACE_DEBUG") == "1":

@@ -14,6 +14,7 @@ from wordspace.datasets.store import (
     cache_folder,
     models,
 )
+from wordspace.language import tr, tr_name
 from wordspace.support.progress import progress
 from wordspace.text.files import FilePath
 
@@ -125,10 +126,11 @@ def _from_hub(name: str, filename: str) -> Path:
         raise NoSuchFileError(f"{name} has no {filename}, which wordspace needs.") from None
     except Exception as error:  # the Hub's client, its HTTP library and Xet share no base class
         silent = isinstance(error, hub.errors.LocalEntryNotFoundError)
-        cause = "no connection" if silent else type(error).__name__
+        cause = tr("no connection") if silent else type(error).__name__
+        fault = tr(
+            "Could not download {} of {} ({}). Check the name and the network, or set"
+            " HF_ENDPOINT to a mirror, or copy the files of {} into {}."
+        ).format(filename, name, cause, f"https://huggingface.co/{name}", _own_copy(name))
         raise (UnreachableError if silent else DownloadError)(
-            f"Could not download {filename} of {name} ({cause}). Check the name "
-            "and the network, or set HF_ENDPOINT to a mirror, or copy the files of "
-            f"https://huggingface.co/{name} into {_own_copy(name)}."
-            + (f" {CARRY}" if name in models() else "")
+            fault + (f" {tr_name(CARRY)}" if name in models() else "")
         ) from error

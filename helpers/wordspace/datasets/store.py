@@ -11,6 +11,7 @@ from typing import Any
 
 import pooch
 
+from wordspace.language import tr, tr_name
 from wordspace.support.checks import require_choice
 from wordspace.support.locations import DATA
 from wordspace.support.progress import progress
@@ -128,9 +129,13 @@ def _download(entry: dict[str, Any], path: Path) -> None:
             )
     except (OSError, ValueError) as error:  # pooch reports a wrong hash as a ValueError
         silent = isinstance(error, requests.ConnectionError | requests.Timeout)
+        cause = tr("no connection") if silent else error
+        fault = tr(
+            "Could not download {} ({}). Try again with a network connection, or save"
+            " the file yourself as {}."
+        ).format(entry["url"], cause, path)
         raise (UnreachableError if silent else DownloadError)(
-            f"Could not download {entry['url']} ({'no connection' if silent else error}). Try "
-            f"again with a network connection, or save the file yourself as {path}. {CARRY}"
+            f"{fault} {tr_name(CARRY)}"
         ) from error
 
 

@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.utils import check_X_y
 
 from wordspace.evaluate.penalty import best_penalty, logistic_regression
+from wordspace.language import tr
 
 _PENALTIES = (1, 10, 100, 1000)  # for rows that lie at a distance of about 1 from their mean
 
@@ -32,7 +33,7 @@ class Classification:
     right: NDArray[np.bool_] = field(compare=False)
 
     def __repr__(self) -> str:
-        return f"accuracy {self.accuracy:.1%} (majority baseline {self.baseline:.1%})"
+        return tr("accuracy {:.1%} (majority baseline {:.1%})").format(self.accuracy, self.baseline)
 
 
 def classify(

@@ -19,6 +19,7 @@ from wordspace.evaluate.intervals import gap, interval
 from wordspace.evaluate.penalty import even_folds
 from wordspace.evaluate.report import MAJORITY
 from wordspace.evaluate.representations import USUAL, representation
+from wordspace.language import tr
 from wordspace.support.checks import require_int
 from wordspace.support.progress import progress
 from wordspace.text.corpus import Corpus, Document, Splitter, each_document, text_of, tokens_of
@@ -61,14 +62,14 @@ class Comparison:
         """The result in a sentence or two."""
         useful = [n for n in self.level if gap(self.right[n], self.right[MAJORITY]).low > 0]
         if not useful:
-            return "No method clearly beats guessing the commonest label. More texts may help."
+            return tr("No method clearly beats guessing the commonest label. More texts may help.")
         if len(self.level) == 1:
-            return f"Use {self.best}." + " It is clearly ahead." * (len(self.seconds) > 1)
+            return tr("Use {}.").format(self.best) + tr(" It is clearly ahead.") * (
+                len(self.seconds) > 1
+            )
         others = ", ".join(name for name in self.level if name != self.best)
-        return (
-            f"{self.best} scores highest, but this test cannot tell it from {others}. "
-            f"Start with {useful[0]}."
-        )
+        advice = tr("{} scores highest, but this test cannot tell it from {}. Start with {}.")
+        return advice.format(self.best, others, useful[0])
 
     def table(self) -> pd.DataFrame:
         """A row a method, best first: its accuracy and its gap to the best, with 95% intervals."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import Any, NamedTuple
 
+from wordspace.language import tr
 from wordspace.support.checks import require_int
 
 Gains = dict[Any, float]
@@ -28,10 +29,8 @@ class Retrieval(NamedTuple):
     queries: int
 
     def __repr__(self) -> str:
-        return (
-            f"MRR {self.mrr:.3f}, recall {self.recall:.3f}, nDCG {self.ndcg:.3f} "
-            f"in the top {self.top}, on {self.queries:,} queries"
-        )
+        line = tr("MRR {:.3f}, recall {:.3f}, nDCG {:.3f} in the top {}, on {:,} queries")
+        return line.format(self.mrr, self.recall, self.ndcg, self.top, self.queries)
 
 
 def retrieval(

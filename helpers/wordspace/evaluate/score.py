@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from wordspace.evaluate.resampling import Outcomes
+from wordspace.language import tr, tr_name
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,14 +28,11 @@ class Score:
 
     @property
     def coverage(self) -> float:
-        """The share of the test's items that could be answered.
-
-        The share of the test's items that were answered.
-        """
+        """The share of the test's items that could be answered."""
         return self.answered / self.total
 
     def __repr__(self) -> str:
-        return (
-            f"{self.measure} {self.value:.3f} on {self.answered:,} of {self.total:,} "
-            f"(coverage {self.coverage:.0%})"
+        line = tr("{} {:.3f} on {:,} of {:,} (coverage {:.0%})")
+        return line.format(
+            tr_name(self.measure), self.value, self.answered, self.total, self.coverage
         )

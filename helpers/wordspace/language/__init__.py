@@ -1,5 +1,6 @@
 """Labels and messages in the reader's language. zh/*.toml maps each English text to Chinese."""
 
+import os
 import tomllib
 import warnings
 from functools import cache
@@ -8,7 +9,7 @@ from pathlib import Path
 from wordspace.support.checks import require_choice
 
 LANGUAGES = ("en", "zh")
-_chosen = "en"
+_chosen = os.environ.get("WORDSPACE_LANG") or "en"
 
 
 def use_language(lang: str) -> None:

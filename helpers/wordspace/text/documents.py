@@ -11,12 +11,14 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar, overload
 
+from wordspace.language import tr
 from wordspace.text.files import (
     WORKBOOKS,
     FilePath,
     format_of,
     require_encoding,
     require_plain,
+    require_present,
     require_size,
     stream_lines,
 )
@@ -87,7 +89,7 @@ class Documents(Generic[Kind]):
                 elif unit != "line":  # in a text file, a blank line is only spacing
                     blank.append(where)
         if not lengths:
-            raise ValueError(f"{self.path} holds no text.")
+            raise ValueError(tr("{} holds no text.").format(self.path))
         if blank:
             warnings.warn(
                 f"Left out {len(blank):,} {unit}{'s' * (len(blank) > 1)} with no text in "
@@ -178,6 +180,7 @@ def read_documents(
     path = Path(path).expanduser()
     if not path.is_dir() and format_of(path) not in WORKBOOKS:
         require_plain(path)
+    require_present(path)
     files = _choose(path, column) if path.is_dir() else [path]
     require_size(path, sum(file.stat().st_size for file in files))
     documents = Documents[str](

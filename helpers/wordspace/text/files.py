@@ -1,6 +1,7 @@
 """Opening a file, compressed or not, and reading it as lines."""
 
 import bz2
+import errno
 import gzip
 import io
 import lzma
@@ -11,6 +12,8 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
+
+from wordspace.language import tr, tr_name
 
 FilePath = str | os.PathLike[str]
 
@@ -59,6 +62,7 @@ def compressing(path: Path, file: BinaryIO, mode: str = "wb") -> AbstractContext
 @contextmanager
 def open_bytes(path: Path) -> Iterator[BinaryIO]:
     """A file's content, decompressed if its name ends in .gz, .bz2 or .xz."""
+    require_present(path)
     try:
         with path.open("rb") as raw, compressing(path, raw, "rb") as file:
             yield file
@@ -68,11 +72,17 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
         raise ValueError(f"{path} is damaged or is not a {path.suffix} file: {error}.") from None
 
 
+def require_present(path: Path) -> None:
+    """The system's own message would be in English, whatever the reader's language."""
+    if not path.exists():
+        raise FileNotFoundError(errno.ENOENT, tr("No such file or directory"), str(path))
+
+
 def require_plain(path: Path) -> None:
     suffix = format_of(path)
     for kind, suffixes in _NOT_PLAIN.items():
         if suffix in suffixes:
-            raise ValueError(f"{path} is {kind}.")
+            raise ValueError(tr("{} is {}.").format(path, tr_name(kind)))
 
 
 def require_encoding(encoding: str) -> None:
@@ -93,8 +103,9 @@ def stream_lines(
     """Every line, one at a time, with any kind of line end as \\n and no byte-order mark."""
     require_encoding(encoding)
     require_plain(path)
+    require_present(path)
     require_size(path, path.stat().st_size, largest)
-    number = size = 0
+    number, size, remedy = 0, 0, tr_name(remedy)
     with open_bytes(path) as raw, io.TextIOWrapper(raw, encoding=encoding) as file:
         try:
             for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), ""), 1):
@@ -104,16 +115,15 @@ def stream_lines(
                         "Break it into lines."
                     )
                 if "\0" in line:
-                    raise ValueError(
-                        f"{path} is not {encoding.upper()} text: line {number} holds a zero byte. "
-                        f"{remedy}"
-                    )
+                    fault = tr("{} is not {} text: line {} holds a zero byte.")
+                    raise ValueError(f"{fault.format(path, encoding.upper(), number)} {remedy}")
                 if (size := size + len(line)) > largest:  # a compressed file may expand any amount
                     require_size(path, size, largest)
                 yield line.removeprefix("\ufeff")  # files joined end to end have one each
         except UnicodeError:
-            where = f" (somewhere after line {number:,})" if number else ""
-            raise ValueError(f"{path} is not {encoding.upper()}{where}. {remedy}") from None
+            where = tr(" (somewhere after line {:,})").format(number) if number else ""
+            fault = tr("{} is not {}{}.").format(path, encoding.upper(), where)
+            raise ValueError(f"{fault} {remedy}") from None
 
 
 def read_lines(path: FilePath, encoding: str = "utf-8") -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 from pathlib import Path
 
+from wordspace.language import tr
 from wordspace.text.spelling import normalize
 
 Column = str | int  # a name, or a number counted from 1
@@ -89,10 +90,12 @@ def _could_be_names(row: Row) -> bool:
 
 def no_column(path: Path, column: str, rows: Sequence[Row], option: str = "column") -> ValueError:
     names = next((row for row in rows if filled(row) > 1), next(filter(filled, rows), []))
+    fault = tr(
+        "{} has no column {!r}; it starts with {}. Name the column with --{} (in "
+        "Python, {}=), or give its number if there is no header."
+    )
     return ValueError(
-        f"{path} has no column {column!r}; it starts with {list_names(names)}. Name the column "
-        f"with --{option} (in Python, {option.replace('-', '_')}=), or give its number if there "
-        "is no header."
+        fault.format(path, column, list_names(names), option, option.replace("-", "_"))
     )
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from wordspace.language import tr
 from wordspace.support.checks import require_int
 from wordspace.text.runs import Runs
 from wordspace.text.spelling import as_phrase, normalize
@@ -31,11 +32,14 @@ class UnknownWordError(KeyError):
 
     def __str__(self) -> str:
         close = ", ".join(self.close)
-        advice = f"Close spellings: {close}." if close else "Nothing is spelt alike."
-        return (
-            f"{self.word!r} is not among the {self.known:,} known words. {advice} "
-            "A word is kept only if the corpus has it min_count times."
+        advice = (
+            tr("Close spellings: {}.").format(close) if close else tr("Nothing is spelt alike.")
         )
+        fault = tr(
+            "{!r} is not among the {:,} known words. {} A word is kept only if the "
+            "corpus has it min_count times."
+        )
+        return fault.format(self.word, self.known, advice)
 
 
 def frequent_words(

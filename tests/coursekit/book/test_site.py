@@ -274,3 +274,10 @@ def test_on_a_phone_a_figure_enlarges_and_nothing_is_clipped_unannounced(browser
             .map((box) => getComputedStyle(box, "::before").content)""")
         assert set(cues) <= {'"Scroll sideways for the rest →"'}
         assert page.locator(".math.display[style*='font-size']").count() > 0
+
+
+def test_the_chinese_book_has_its_own_setting_up_page(browser, site):
+    with browser.new_page(**DESKTOP) as page:
+        visit(page, f"{site.as_uri()}/zh/index.html")
+        page.keyboard.press("/")
+        assert any("zh/manual/setup.html" in link for link in found_for(page, "安装")[:3])

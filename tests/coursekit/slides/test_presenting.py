@@ -5,7 +5,10 @@ from nbformat.v4 import new_output
 from playwright.sync_api import expect
 
 import wordspace as ws
+from coursekit.book.pages import saved_lesson
 from coursekit.slides.browser import show
+from coursekit.slides.deck import deck_html
+from coursekit.source.paths import all_sources
 
 pytestmark = pytest.mark.slow
 SCREEN = {"viewport": {"width": 1280, "height": 720}}
@@ -95,3 +98,17 @@ def test_turning_a_phone_keeps_the_slide(browser, deck):
         expect(heading(page)).to_have_text("Slide 12", timeout=30_000)
         page.set_viewport_size({"width": 375, "height": 700})
         expect(page.locator(".reading").get_by_text("Slide 12")).to_be_in_viewport(timeout=30_000)
+
+
+def test_a_chinese_deck_has_a_chinese_speaker_view(browser, tmp_path):
+    primer = all_sources()[0]
+    path = tmp_path / "deck.html"
+    path.write_text(deck_html(primer, "zh", saved_lesson(primer, "zh")), "utf-8")
+    with browser.new_context(**SCREEN) as context:
+        show(page := context.new_page(), path)
+        with page.expect_popup() as opened:
+            page.keyboard.press("s")
+        expect(opened.value.locator(".speaker-layout-label")).to_have_text(
+            "布局: 默认", timeout=30_000
+        )
+        expect(opened.value.locator(".speaker-controls-notes .label")).to_have_text("讲稿")

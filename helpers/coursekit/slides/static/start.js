@@ -85,4 +85,15 @@ function dressSpeakerView({ source, data }) {
   speakerView = source;
   if (source.document.querySelector(".for-notes")) return;
   source.document.head.append(document.querySelector(".for-notes").cloneNode(true));
+  translateSpeakerView(source.document);
+  source.document.addEventListener("change", () => translateSpeakerView(source.document));
+}
+
+function translateSpeakerView(page) {
+  const labels = JSON.parse(document.documentElement.dataset.speakerLabels);
+  for (const holder of page.querySelectorAll(".label, .reset-button, .speaker-layout-label, option")) {
+    for (const node of [...holder.childNodes].filter((child) => child.nodeType === Node.TEXT_NODE)) {
+      node.data = node.data.replace(/\w[\w ]*\w/g, (english) => labels[english] ?? english);
+    }
+  }
 }
