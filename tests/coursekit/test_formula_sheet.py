@@ -1,3 +1,5 @@
+import re
+
 from coursekit.source.blocks import Block
 from coursekit.source.folder import parts_of, translation_of
 from coursekit.source.paths import all_sources
@@ -19,3 +21,9 @@ def test_the_formula_sheet_is_the_lessons_summaries():
         expected += [[english[0], chinese[0], *english[1:]] for english, chinese in pairs]
     assert len(expected) > 40
     assert rows((NOTEBOOKS.parent / "docs" / "formulas.md").read_text("utf-8")) == expected
+
+
+def test_the_formula_sheet_has_nothing_that_github_drops():
+    """Its Markdown takes the backslash from a sign, and it refuses \\operatorname."""
+    text = (NOTEBOOKS.parent / "docs" / "formulas.md").read_text("utf-8")
+    assert re.findall(r"\\[,;:!{}|\\]|\\operatorname", text) == []

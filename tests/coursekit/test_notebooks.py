@@ -148,3 +148,40 @@ def test_there_is_an_explorable_and_a_widget_is_saved_as_a_still_figure(source, 
     played = [cell for cell in code_cells(source, lang) if "display.play(" in cell.source]
     assert any(map(is_explorable, (o for c in code_cells(source, lang) for o in c.outputs)))
     assert all(any("image/png" in o.get("data", {}) for o in cell.outputs) for cell in played)
+
+
+def pictures(cells):
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    return [o for o in outputs if is_explorable(o) or "image/png" in o.get("data", {})]
+
+
+@pytest.mark.parametrize("source", all_sources(), ids=name_of)
+def test_there_is_a_picture_every_300_words(source):
+    cells = saved(source, "en").cells
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    read = re.sub(r"(?s)<details>.*?</details>|```.*?```|\$\$.*?\$\$|\$.*?\$|\]\(.*?\)", "", prose)
+    assert len(re.findall(r"[A-Za-z][\w'-]*", read)) <= 300 * len(pictures(cells))
+
+
+@each_notebook
+def test_every_figure_can_be_read_on_a_phone(source, lang):
+    sizes = [o.metadata.get("image/png") for o in pictures(code_cells(source, lang))]
+    assert [s for s in sizes if s and (s["width"] > 680 or s["smallest_text"] < 15)] == []
+
+
+@each_lesson
+def test_every_numbered_section_asks_a_question(source, lang):
+    prose = "\n".join(c.source for c in saved(source, lang).cells if c.cell_type == "markdown")
+    sections = [part for part in prose.split("\n## ") if re.match(r"\d+\.\d+ ", part)]
+    assert len(sections) >= 8
+    assert [part[:40] for part in sections if "<details>" not in part] == []
+
+
+def test_the_glossary_leads_each_term_to_a_section_of_both_editions():
+    glossary = (NOTEBOOKS.parent / "docs" / "glossary.md").read_text("utf-8")
+    links = set(re.findall(r"\[(\d+\.\d+)\]\(\.\./notebooks/(\w+)\.ipynb\)", glossary))
+    assert {name for _, name in links} == set(map(name_of, all_sources()))
+    for number, name in links:
+        for edition in ("", "zh"):
+            text = (NOTEBOOKS / "source" / name / edition / "lesson.md").read_text("utf-8")
+            assert f"\n## {number} " in text, (name, edition, number)
