@@ -39,9 +39,10 @@ def packed_checks(notebook):
     return unpack(setup.source.split('"""')[1])
 
 
-def saved_keys(source):
+def saved_keys(source, lang):
     return {
-        name: Key(**task["key"]) for name, task in packed_checks(saved(source))["tasks"].items()
+        name: Key(**task["key"])
+        for name, task in packed_checks(saved(source, lang=lang))["tasks"].items()
     }
 
 
@@ -87,7 +88,7 @@ def test_the_notebooks_are_built_from_todays_source(source):
     for kind in KINDS:
         for lang in LANGUAGES:
             old = saved(source, kind, lang)
-            new = linked_notebook(sheet_of(source, lang), saved_keys(source), kind)
+            new = linked_notebook(sheet_of(source, lang), saved_keys(source, lang), kind)
             assert packed_checks(old) == packed_checks(new), "run `wordspace build`"
             nbformat.validate(old)
             lesson = re.search(r"\]\((.+?)\)", old.cells[0].source)[1]
@@ -101,8 +102,9 @@ def test_the_notebooks_are_built_from_todays_source(source):
 
 @pytest.mark.slow
 @each_lesson
-def test_solutions_earn_full_marks_and_wrong_answers_their_messages(source):
-    reference, visible, faults = Reference(sheet_of(source)), saved_keys(source), []
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_solutions_earn_full_marks_and_wrong_answers_their_messages(source, lang):
+    reference, visible, faults = Reference(sheet_of(source, lang)), saved_keys(source, lang), []
     checked = [e for e in reference.sheet.exercises if not e.settings.written]
     for exercise in checked:
         messages = exercise.settings.messages
@@ -119,7 +121,7 @@ def test_solutions_earn_full_marks_and_wrong_answers_their_messages(source):
         assert seen_at_once >= (2 if exercise.functions else 1), exercise.name
     assert faults == []
 
-    solved = Work("en", {e.name: [e.solution] for e in checked}, set())
+    solved = Work(lang, {e.name: [e.solution] for e in checked}, set())
     result = mark("", solved, reference, Confinement(enabled=bool(shutil.which("bwrap"))))
     assert {name: m.verdict for name, m in result.marks.items() if not m.verdict.passed} == {}
     assert result.status == "ok"

@@ -19,9 +19,10 @@ from wordspace.course.exercises.verdicts import Key
 KINDS = ("exercises", "solutions")
 
 
-def visible_keys(source: Path) -> dict[str, Key]:
-    reference = Reference(read_sheet(source))
-    return {exercise.name: reference.keys(exercise)[0] for exercise in reference.sheet.exercises}
+def visible_keys(sheet: Sheet) -> dict[str, Key]:
+    """Each edition has its own, since its examples and data may differ."""
+    reference = Reference(sheet)
+    return {exercise.name: reference.keys(exercise)[0] for exercise in sheet.exercises}
 
 
 def linked_notebook(sheet: Sheet, keys: Mapping[str, Key], kind: str) -> NotebookNode:
@@ -34,8 +35,8 @@ def linked_notebook(sheet: Sheet, keys: Mapping[str, Key], kind: str) -> Noteboo
 
 def build_exercises(source: Path, languages: Iterable[str], force: bool = False) -> Iterator[Path]:
     sheets = [read_sheet(source, lang) for lang in languages]
-    keys = visible_keys(source)
     for sheet in sheets:
+        keys = visible_keys(sheet)
         for kind in KINDS:
             target = notebook_path(source, sheet.lang, kind)
             save_notebook(target, linked_notebook(sheet, keys, kind), force=force)

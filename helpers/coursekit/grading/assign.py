@@ -21,7 +21,7 @@ def assign(source: Path, folder: Path, lang: str = "en", *, force: bool = False)
     sheet = read_sheet(source, lang)
     copy = folder / f"{sheet.name}.ipynb"
     contents = {folder / name: path.read_bytes() for name, path in handed_out(sheet).items()}
-    contents[copy] = to_bytes(notebook(sheet, visible_keys(source)))
+    contents[copy] = to_bytes(notebook(sheet, visible_keys(sheet)))
     for target, content in contents.items():
         if target.exists() and target.read_bytes() != content and not force:
             raise CourseError(

@@ -86,14 +86,17 @@ def grade_class(
         book.save()
         book.publish_table()
         try:
-            _mark_waiting(book, sheet, confinement, options.jobs)
+            _mark_waiting(book, sheets, confinement, options.jobs)
         finally:
             book.publish(options.lang)
         written = dict.fromkeys(name.split("/")[0] for name in folder.state["written"])
         return Graded(book.standings(), list(written), notices + book.notices("en"))
 
 
-def _mark_waiting(book: Gradebook, sheet: Sheet, limits: Confinement, jobs: int | None) -> None:
+def _mark_waiting(
+    book: Gradebook, sheets: dict[str, Sheet], limits: Confinement, jobs: int | None
+) -> None:
+    """Each student by their own edition, whose examples and data may differ."""
     works, files = {}, {}
     for record in book.records.values():
         if not record.result and not record.removed:
@@ -103,13 +106,14 @@ def _mark_waiting(book: Gradebook, sheet: Sheet, limits: Confinement, jobs: int 
             except Ungradable as fault:
                 record.result = Result(student, fault.args[0], fault.args[1][:500])
                 book.folder.save(record)
-    if not works:
-        return
-    with closing(mark_all(works, sheet, limits, jobs)) as results:
-        for result in progress("Grading", results, total=len(works), unit=" students"):
-            record = book.records[result.student.casefold()]
-            record.result = replace(result, note=result.note or files[result.student])
-            book.folder.save(record)
+    for lang, sheet in sheets.items():
+        if not (group := {student: work for student, work in works.items() if work.lang == lang}):
+            continue
+        with closing(mark_all(group, sheet, limits, jobs)) as results:
+            for result in progress("Grading", results, total=len(group), unit=" students"):
+                record = book.records[result.student.casefold()]
+                record.result = replace(result, note=result.note or files[result.student])
+                book.folder.save(record)
 
 
 def _content(sheets: dict[str, Sheet]) -> str:

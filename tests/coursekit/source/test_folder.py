@@ -118,3 +118,23 @@ def test_a_question_hides_its_answer_and_must_have_one(tea, edit):
     edit(tea, "???\n", "")
     with pytest.raises(CourseError, match=r"lesson\.md, line 21: .*needs a line \?\?\?"):
         read_source(tea)
+
+
+@pytest.mark.slow
+def test_each_edition_of_a_sheet_is_checked_and_graded_on_its_own_examples(tea, edit, tmp_path):
+    sheet = tea.with_name("exercises.md")
+    (tea.parent / "fr").rename(tea.parent / "zh")
+    (tea.parents[1] / "languages.toml").unlink()
+    # The translation's example is 3, so "return 6" is right in that edition alone.
+    edit(sheet, "same(double(3))", 'same(double(example("expected", 5)))')
+    for lang in ("en", "zh"):
+        assert run(app, ["assign", str(sheet), "-o", str(tmp_path / lang), "--lang", lang]) == 0
+        copy = nbformat.read(tmp_path / lang / "01_tea.ipynb", 4)
+        for cell in code_cells(copy):
+            cell.source = cell.source.replace("raise NotImplementedError", "return 6")
+        nbformat.write(copy, tmp_path / f"{lang}.ipynb")
+    handed_in = [str(tmp_path / f"{lang}.ipynb") for lang in ("en", "zh")]
+    graded = tmp_path / "graded"
+    assert run(app, ["grade", str(sheet), *handed_in, "-o", str(graded), "--unconfined"]) == 0
+    rows = (graded / "grades.csv").read_text("utf-8-sig").splitlines()[1:]
+    assert [row.split(",")[:3] for row in rows] == [["en", "ok", "0"], ["zh", "ok", "1"]]
