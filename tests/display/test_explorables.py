@@ -246,6 +246,18 @@ def test_training_names_every_point_of_a_pile_and_says_which_table_it_is_from(sh
 
 
 @pytest.mark.slow
+def test_the_atlas_asks_and_answers_with_words_beyond_its_map(show):
+    frame = show(explore.atlas({"English": {"one": VECTORS}}, size=10, extra=18))
+    frame.locator("input").fill("w20")
+    expected = [word for word, _ in VECTORS.most_similar("w20", top=29) if word in WORDS[:28]]
+    assert set(expected[:3]) - set(WORDS[:10])
+    assert frame.locator(".word").all_text_contents()[:3] == expected[:3]
+    expect(frame.locator("#status")).to_contain_text("drawn beside its nearest")
+    frame.locator("input").fill("w25")
+    expect(frame.locator("#status")).to_contain_text("is not among the 28 words")
+
+
+@pytest.mark.slow
 def test_the_atlas_agrees_with_the_library(show):
     frame = show(EXAMPLES["atlas"]())
     for typed, expected in {

@@ -55,7 +55,7 @@ function ask(text) {
   const spots = [...typed, ...answers.slice(0, Math.ceil(0.6 * answers.length))];
   const [xs, ys] = [0, 1].map((axis) => spots.map((spot) => spot[axis])), middle = (v) => (Math.min(...v) + Math.max(...v)) / 2;
   const span = Math.max(...[xs, ys].map((v) => Math.max(...v) - Math.min(...v)));
-  camera = { x: middle(xs), y: middle(ys), zoom: clamp(700 / span, 1, Math.max(1, Math.sqrt(map.words.length) / 8)) };
+  camera = { x: middle(xs), y: middle(ys), zoom: clamp(700 / span, 1, Math.max(1, Math.sqrt(map.laidOut) / 8)) };
 }
 const search = field(t("word or sum"), "", ask), tries = el("div", { class: "group" });
 const show = (text) => ask(search.input.value = text);
@@ -108,7 +108,7 @@ function paint() {
   const pen = canvas.getContext("2d"), style = getComputedStyle(root), [sx, sy] = scales();
   const ink = (name) => style.getPropertyValue(`--${name}`), tone = (n) => ink(n < 0 ? "ink" : `c${n}`);
   const spots = map.words.map((_, row) => [width / 2 + (map.places[2 * row] - camera.x) * sx, height / 2 + (map.places[2 * row + 1] - camera.y) * sy]);
-  const inside = ([x, y]) => x > 0 && x < width && y > 0 && y < height, visible = [...spots.keys()].filter((row) => inside(spots[row]));
+  const inside = ([x, y]) => x > 0 && x < width && y > 0 && y < height, visible = [...spots.keys()].filter((row) => row < map.laidOut && inside(spots[row]));
   pen.scale(density, density);
   Object.assign(pen, { fillStyle: ink("soft"), globalAlpha: 0.4, lineJoin: "round" });
   for (const row of visible) pen.fillRect(spots[row][0] - 1, spots[row][1] - 1, 2.4, 2.4);
@@ -160,4 +160,5 @@ start(() => {
   paint();
   status.textContent = query.unknown ? t("“{}” is not among the {} words of this map.", query.unknown.text, map.words.length)
     : t("Nearest of {} words by cosine, from rounded vectors, leaving out those typed. The map is t-SNE of {}.", map.words.length, map.methods[0].name);
+  if (marked.some(([row]) => row >= map.laidOut)) status.append(" ", t("A rarer word is drawn beside its nearest common one."));
 });

@@ -24,6 +24,7 @@ def atlas(
     *,
     examples: Mapping[str, Iterable[str]] | None = None,
     size: int = 2500,
+    extra: int = 0,
     title: str = "",
 ) -> Explorable:
     """A map for each of {language: {method: vectors}}, laid out by t-SNE from its first method.
@@ -32,10 +33,14 @@ def atlas(
     `examples`, each a word or a sum such as "king - man + woman".
 
     languages: for each language's name, the word vectors of each method.
+    extra: so many further words can be typed and found as answers. They are spared t-SNE, which
+        is slow, and each is drawn beside its nearest word of the map.
     title: a heading.
     """
     require_int(10, size=size)
     require_between(10, 10_000, size=size)
+    require_int(0, extra=extra)
+    require_between(0, 20_000, extra=extra)
     examples = examples or {}
     if not languages or not all(
         isinstance(methods, Mapping) and 1 <= len(methods) <= _MOST_METHODS
@@ -47,10 +52,10 @@ def atlas(
     if unknown := [name for name in examples if name not in languages]:
         raise ValueError(f"examples has {unknown}, but the languages are {list(languages)}.")
     queries = {name: list(examples.get(name, [])) for name in languages}
-    words = {name: _words(methods, queries[name], size) for name, methods in languages.items()}
+    words = {name: _words(each, queries[name], size + extra) for name, each in languages.items()}
     bits = _BITS // sum(len(words[name]) * len(languages[name]) for name in languages)
     maps = [
-        {"name": name, "examples": queries[name], **_map(methods, words[name], bits)}
+        {"name": name, "examples": queries[name], **_map(methods, words[name], size, bits)}
         for name, methods in languages.items()
     ]
     hint = tr("Type or pick a word, or try a sum of words. Drag the map to move it.")
@@ -70,11 +75,16 @@ def _words(methods: Mapping[str, WordVectors], queries: list[str], size: int) ->
     return words
 
 
-def _map(methods: Mapping[str, WordVectors], words: list[str], bits: int) -> dict[str, Any]:
+def _map(
+    methods: Mapping[str, WordVectors], words: list[str], size: int, bits: int
+) -> dict[str, Any]:
     units = {name: unit_rows(np.array([v[word] for word in words])) for name, v in methods.items()}
+    first = next(iter(units.values()))
+    places = _lay_out(first[:size])
     return {
         "words": words,
-        "places": _lay_out(next(iter(units.values()))).ravel().tolist(),
+        "laidOut": len(places),
+        "places": np.vstack([places, _beside(first[size:], first[:size], places)]).ravel().tolist(),
         "methods": [
             {"name": tr_name(name), **quantise(unit, bits)} for name, unit in units.items()
         ],
@@ -89,3 +99,10 @@ def _lay_out(unit: Floats) -> Any:
     )
     low, high = points.min(axis=0), points.max(axis=0)
     return np.rint((points - low) / np.maximum(high - low, 1e-9) * 999).astype(int)
+
+
+def _beside(others: Floats, mapped: Floats, places: Any) -> Any:
+    """A place near that of each one's nearest mapped word, but not on top of it."""
+    nearest = [(mapped @ row).argmax() for row in others]
+    shifts = np.random.default_rng(0).integers(-12, 13, size=(len(others), 2))
+    return np.clip(places[nearest] + shifts, 0, 999)
