@@ -1,4 +1,8 @@
-"""Okapi BM25: term frequency that saturates, adjusted for document length."""
+"""Okapi BM25: term frequency that saturates, adjusted for document length.
+
+The two formulas come first, and `BM25._weigh` multiplies them. The top of tfidf.py explains how we
+work on the cells of a sparse matrix.
+"""
 
 from collections.abc import Hashable, Iterable
 from typing import Self
@@ -65,12 +69,15 @@ class BM25(WordSearcher):
         """
         require_between(0, k1=self.k1)
         require_between(0, 1, b=self.b)
-        corpus, ids = separate_ids(corpus, ids)
+        corpus, ids = separate_ids(corpus, ids)  # the documents' names, if they have any
+        # 1. Count, by a BagOfWords that has this model's settings.
         counter = BagOfWords.for_model(self)
-        counts = counter.fit_transform(corpus)
+        counts = counter.fit_transform(corpus)  # (documents, words)
         self.counter_, self.vocabulary_, self.ids_ = counter, counter.vocabulary_, ids
+        # 2. Find each word's idf, and the mean length of a document.
         self.idf_ = bm25_idf(counts.shape[0], document_frequency(counts))
         self.mean_length_ = float(counts.data.sum() / counts.shape[0])
+        # 3. Multiply tf by idf now, so that a search has only to add.
         self.weights_ = self._weigh(counts)
         self._index = InvertedIndex(self.weights_)
         return self
@@ -86,16 +93,22 @@ class BM25(WordSearcher):
         require_fitted(self, "vocabulary_")
         return self._weigh(self.counter_.transform(corpus))
 
+    # `search` and `scores` are inherited from WordSearcher, in search.py. They call the next two.
     def _query_weights(self, counts: Row) -> Floats:
         _, repeats = counts
         return repeats  # a word that the query has twice counts twice
 
     def _weighted_sum(self, words: Ids, weights: Floats) -> Floats:
+        """The sum over the query's words: `self.weights_[:, words] @ weights`, only faster.
+
+        `weights` are the query's, from the method above. `weights_` are the documents'.
+        """
         return self._index.scores(words, weights)
 
     def _weigh(self, counts: csr_array) -> csr_array:
         """BM25's weight, computed only for the cells that are not zero."""
         count = counts.data.astype(float)  # (cells,)
-        relative_length = per_cell(row_totals(count, counts) / self.mean_length_, counts)
+        lengths = row_totals(count, counts)  # (documents,): the tokens in each
+        relative_length = per_cell(lengths / self.mean_length_, counts)  # (cells,)
         tf = bm25_tf(count, relative_length, self.k1, self.b)
-        return with_cells(counts, tf * self.idf_[counts.indices])
+        return with_cells(counts, tf * self.idf_[counts.indices])  # indices: each cell's word

@@ -1,7 +1,21 @@
 """Byte-pair encoding: a vocabulary of subwords, learnt by merging the commonest pair.
 
-`BPE.fit` is the algorithm. Its steps are in bpe_pairs.py. `BPE.encode` applies the merges to new
-text in the order in which they were learnt, by the compiled loop in bpe_kernels.py.
+`BPE.fit` is the algorithm. Its `Pairs` (bpe_pairs.py) gives the same result as counting every pair
+again after each merge, only faster, so you need not read it.
+
+`BPE.encode` cuts new text into pieces. It starts from a piece's bytes, and merges the pair that was
+learnt earliest until none is left. That loop is compiled (bpe_kernels.py). In plain Python:
+
+>>> bpe = ws.BPE(size=260).fit(["low lower lowest slow slower"])
+>>> tokens = [bytes([byte]) for byte in b"slowest"]
+>>> while learnt := [pair for pair in pairwise(tokens) if pair in bpe.merges_]:
+...     earliest = min(learnt, key=bpe.merges_.index)
+...     i = list(pairwise(tokens)).index(earliest)
+...     tokens[i : i + 2] = [tokens[i] + tokens[i + 1]]
+>>> tokens
+[b's', b'lowe', b's', b't']
+>>> tokens == [bpe.vocabulary_[i] for i in bpe.encode("slowest")]
+True
 """
 
 import heapq
@@ -32,6 +46,7 @@ from wordspace.text.corpus import Corpus, each_document, text_of
 from wordspace.text.files import FilePath
 
 # GPT-2's rule. No merge crosses these pieces: letters, digits or signs, with the space before them.
+# "It's 42 cats!" gives "It", "'s", " 42", " cats" and "!".
 PIECE = regex.compile(r"'(?:[sdmt]|ll|ve|re)| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+")
 _UNSEEN = regex.compile(r"(?V1)[[\s\p{C}▁]--[ ]]")
 _REMEMBERED = 200_000  # pieces
@@ -71,7 +86,8 @@ class BPE(Model):
             pairs.merge(left, right, new)  # 3. merge it into a new token
             vocabulary.append(vocabulary[left] + vocabulary[right])
             merges.append((left, right, new))
-        return self._adopt(vocabulary, np.arange(256), np.array(merges, np.int64).reshape(-1, 3))
+        # Here byte b has the id b, though a loaded model may number its bytes in another way.
+        return self._store(vocabulary, np.arange(256), np.array(merges, np.int64).reshape(-1, 3))
 
     @classmethod
     def load(cls, model: FilePath) -> Self:
@@ -80,7 +96,7 @@ class BPE(Model):
         One that cuts text in another way than GPT-2, say by lower-casing it first, is refused.
         """
         vocabulary, byte_ids, merges = read_bpe(model)
-        return cls(len(vocabulary))._adopt(vocabulary, byte_ids, merges)
+        return cls(len(vocabulary))._store(vocabulary, byte_ids, merges)
 
     @cached_property
     def merges_(self) -> list[tuple[bytes, bytes]]:
@@ -98,6 +114,7 @@ class BPE(Model):
         require_fitted(self, "vocabulary_")
         if not isinstance(text, str):
             raise TypeError(f"Expected one string, got {type(text).__name__}.")
+        # The ids of each piece in turn. `_known[piece]` merges a new piece, and remembers its ids.
         return list(chain.from_iterable(map(self._known.__getitem__, PIECE.findall(text))))
 
     def decode(self, ids: Iterable[int]) -> str:
@@ -124,9 +141,10 @@ class BPE(Model):
     def _spellings(self) -> list[str]:
         return [spelling(token) for token in self.vocabulary_]
 
-    def _adopt(self, vocabulary: list[bytes], byte_ids: Numbers, merges: Numbers) -> Self:
+    def _store(self, vocabulary: list[bytes], byte_ids: Numbers, merges: Numbers) -> Self:
+        """Keep a learnt or loaded model. Each row of `merges` holds the ids (left, right, new)."""
         for made_on_demand in ("merges_", "_spellings"):
-            self.__dict__.pop(made_on_demand, None)
+            self.__dict__.pop(made_on_demand, None)  # forget what an earlier fit left
         self.vocabulary_, self._merges = vocabulary, merges
         self._known = _KnownPieces(merge_table(byte_ids, merges, len(vocabulary)))
         return self
@@ -139,6 +157,7 @@ class _KnownPieces(dict[str, list[int]]):
         self.table = table
 
     def __missing__(self, piece: str) -> list[int]:
+        # A dict calls this method for a key that it lacks. `merged_ids` is the compiled loop.
         ids = merged_ids(_utf8(piece), self.table)
         if len(self) < _REMEMBERED and len(piece) < 50:
             self[piece] = ids

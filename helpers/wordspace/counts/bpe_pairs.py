@@ -2,6 +2,7 @@
 
 The plain algorithm counts every pair again after each merge. Here each pair remembers where it
 stands, so a merge touches only those places, and counts only the pairs that it makes.
+A pair is stored as one number, left × PAIR + right.
 """
 
 import heapq

@@ -6,7 +6,10 @@ context h has left is shared out by the model with a context one token shorter:
     P(w | h) = kept(h w) + left(h) × P(w | shorter h)
 
 `fit` counts the n-grams (ngram_tables.py) and works out `kept` and `left` (smoothing.py).
-`_back_off` is the formula, applied from the empty context up to the longest.
+`_back_off` is the formula, and `_prob` applies it from the empty context up to the longest.
+
+There is one table for each n, with a row for each n-gram that was seen. An n-gram's context is a
+row of the table before. The row of anything never seen is -1, so it finds an array's last entry.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -81,19 +84,24 @@ class NgramModel(LanguageModel):
         require_choice(SMOOTHINGS, smoothing=self.smoothing)
         require_positive(k=self.k)
         require_between(0, 1, weight=self.weight, discount=self.discount)
+        # 1. Turn the tokens into ids, and count. `start` is the id of <s>, after the last word's.
         ids, vocabulary = self._prepare(corpus, self.min_count, self.max_words, self.vocabulary)
         tables = count_ngrams(ids, int(self.order), start=len(vocabulary))
+        # 2. Smooth the table of single tokens, then that of pairs, and so on.
         rule, all_kept, all_left = self._rule(len(vocabulary)), [], []
         for n, table in enumerate(tables, start=1):
             counts = table.counts
             if self.smoothing.endswith("kneser_ney") and n < len(tables):
-                counts = continuation_counts(table, tables[n])
-            contexts, size = table.contexts, len(tables[n - 2].keys) if n > 1 else 1
-            totals = np.bincount(contexts, counts, minlength=size).astype(float)  # c(h)
-            kept = rule(counts.astype(float), totals[contexts])
-            left = 1 - np.bincount(contexts, kept, minlength=size)
+                longer = tables[n]  # the (n + 1)-grams, since the list starts at n = 1
+                counts = continuation_counts(table, longer)  # the different tokens seen before
+            contexts = table.contexts  # for each n-gram "h w", the row of its h
+            n_contexts = len(tables[n - 2].keys) if n > 1 else 1  # as many as the (n - 1)-grams
+            # bincount(groups, values) adds up the values in each group.
+            totals = np.bincount(contexts, counts, minlength=n_contexts).astype(float)  # c(h)
+            kept = rule(counts.astype(float), totals[contexts])  # for "mle", c(h w) / c(h)
+            left = 1 - np.bincount(contexts, kept, minlength=n_contexts)  # 1 - Σ_w kept(h w)
             left[left < 1e-12] = 0  # rounding must not give an impossible word a probability
-            # One more entry at the end answers for ABSENT: it keeps nothing and leaves all.
+            # One more entry at the end is for what was never seen: it keeps nothing and leaves all.
             all_kept.append(np.append(kept, 0))
             all_left.append(np.append(left, 1))
         self.vocabulary_, self.tables_ = vocabulary, tables
@@ -128,38 +136,44 @@ class NgramModel(LanguageModel):
         return kept + left * (1 / len(self.vocabulary_) if self.smoothing == "add_k" else shorter)
 
     def _prob(self, word: int, history: list[int]) -> float:
+        """P(word | history), for the inherited `prob`: uniform, then by ever longer contexts."""
         p = 1 / len(self.vocabulary_)
-        for n, table, context in self._contexts(history):
-            p = self._back_off(self.kept_[n][table.row(context, word)], self.left_[n][context], p)
+        for length, table, context in self._contexts(history):
+            kept = self.kept_[length][table.row(context, word)]
+            p = self._back_off(kept, self.left_[length][context], p)
         return float(p)
 
+    def _contexts(self, history: list[int]) -> Iterator[tuple[int, NgramTable, int]]:
+        """For each length of context from 0 up: the next token's table, and the context's row."""
+        for length, table in enumerate(self.tables_[: len(history) + 1]):
+            # Find the context a token at a time: the row of "a", then of "a b", then of "a b c".
+            row = history[-length] if length else 0  # a single token's row is its id
+            for found in range(1, length):
+                row = self.tables_[found].row(row, history[-length + found])
+            yield length, table, row
+
     def _next(self, history: list[int]) -> Floats:
+        """Only for speed: `_prob` for every word of the vocabulary at once."""
         V = len(self.vocabulary_)
         p = np.full(V + 1, 1 / V)  # the last entry is <s>
-        for n, table, context in self._contexts(history):
+        for length, table, context in self._contexts(history):
             kept, seen = np.zeros(V + 1), table.followers(context)
-            kept[table.keys[seen] % table.base] = self.kept_[n][seen]
-            p = self._back_off(kept, self.left_[n][context], p)
+            kept[table.keys[seen] % table.base] = self.kept_[length][seen]
+            p = self._back_off(kept, self.left_[length][context], p)
         return p[:V]
 
     def _log_probs(self, ids: Ids) -> Floats:
+        """Only for speed: ln `_prob` for every token of a corpus at once."""
         start = V = len(self.vocabulary_)
         positions = np.arange(len(ids))
+        # How many tokens stand before each one, back to its <s>.
         history_lengths = positions - np.maximum.accumulate(positions * (ids == start))
         p: Floats = np.full(len(ids), 1 / V)
         contexts = np.zeros(len(ids), dtype=np.int64)
-        for n, table in enumerate(self.tables_):
+        for length, table in enumerate(self.tables_):
             rows = table.find(contexts, ids)
-            longer = self._back_off(self.kept_[n][rows], self.left_[n][contexts], p)
-            p = np.where(history_lengths >= n, longer, p)
+            longer = self._back_off(self.kept_[length][rows], self.left_[length][contexts], p)
+            p = np.where(history_lengths >= length, longer, p)
             contexts = preceding(rows, ids, start)
         with np.errstate(divide="ignore"):  # maximum likelihood really does give probability 0
             return np.log(p[ids != start])
-
-    def _contexts(self, history: list[int]) -> Iterator[tuple[int, NgramTable, int]]:
-        """For each length n from 0 up: the next token's table, and the row of the last n tokens."""
-        for n, table in enumerate(self.tables_[: len(history) + 1]):
-            row = history[-n] if n else 0  # a single token's row is its id
-            for length in range(1, n):
-                row = self.tables_[length].row(row, history[length - n])
-            yield n, table, row

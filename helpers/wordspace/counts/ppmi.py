@@ -1,4 +1,10 @@
-"""Pointwise mutual information, and word vectors from its truncated SVD."""
+"""Pointwise mutual information, and word vectors from its truncated SVD.
+
+    PMI(w, c) = ln P(w, c) / (P(w) P(c)) = ln count(w, c) / (count(w) × P(c)) = ln seen / expected
+
+`PPMI.fit` takes the steps in order. The top of tfidf.py explains how we work on the cells of a
+sparse matrix.
+"""
 
 from typing import Any, Self
 
@@ -20,6 +26,7 @@ def pmi(counts: Any, smoothing: float = 1.0) -> csr_array:
     X = as_counts(counts)
     p_context = X.sum(axis=0) ** smoothing
     p_context /= p_context.sum()  # (V,)
+    # For each cell, X.data is count(w, c), X.indices is c, and its row's total is count(w).
     expected = per_cell(X.sum(axis=1), X) * p_context[X.indices]  # each cell's count, by chance
     return with_cells(X, np.log(X.data / expected))
 
@@ -80,6 +87,7 @@ class PPMI(Model):
         require_int(dim=self.dim)
         require_between(0, 1, smoothing=self.smoothing, power=self.power)
         require_positive(shift=self.shift)
+        # 1. Count the pairs within a window: (V, V).
         counter = Cooccurrence(
             window=self.window,
             decay=self.decay,
@@ -87,17 +95,22 @@ class PPMI(Model):
             max_words=self.max_words,
             tokenizer=self.tokenizer,
         ).fit(corpus)
-        cells = counter.matrix_.nnz
+        cells = counter.matrix_.nnz  # the next step needs about 40 bytes for each
         require_memory(40 * cells, f"PPMI of {cells:,} cells", "Lower window or raise min_count.")
+        # 2. Weigh them by PPMI.
         matrix = ppmi(counter.matrix_, self.smoothing, self.shift)
         if not matrix.nnz:
             raise ValueError(
                 f"No pair has PMI above ln(shift) with shift={self.shift}. Lower shift or add text."
             )
+        # 3. Take the SVD. U is (V, dim), and exact=False accepts a close approximation.
         U, self.singular_values_, _ = truncated_svd(matrix, self.dim, self.seed, exact=False)
+        # Two repairs for rare cases, which a first reading can skip.
         U[:, self.singular_values_ == 0] = 0  # beyond the matrix's rank, any direction would do
-        U[np.diff(matrix.indptr) == 0] = 0  # an empty row must not get rounding noise as a vector
+        is_empty = np.diff(matrix.indptr) == 0  # the words that have no PPMI above 0
+        U[is_empty] = 0  # an empty row must not get rounding noise as a vector
         self.matrix_, self.vocabulary_ = matrix, counter.vocabulary_
+        # 4. A word's vector is its row of U Σ^power.
         self.vectors_ = WordVectors(self.vocabulary_, U * self.singular_values_**self.power)
         return self
 

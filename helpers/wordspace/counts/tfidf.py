@@ -1,4 +1,21 @@
-"""TF-IDF weights, and the keywords, similarities and search that they give."""
+"""TF-IDF weights, and the keywords, similarities and search that they give.
+
+    weight(word, document) = tf × idf        plainly: count × ln(N / df)
+
+Of the N documents, df have the word. `TfIdf.fit_transform` takes the steps in order. `TF` and `IDF`
+map each variant's name to its one-line formula in weights.py. The default idf, "smooth", is
+ln((N + 1) / (df + 1)) + 1.
+
+A sparse matrix lists only its cells that are not zero. For counts = [[2, 0, 1], [0, 4, 0]]:
+
+    counts.data                  [2, 1, 4]    each cell's value
+    counts.indices               [0, 2, 1]    each cell's column, which is its word
+    row_totals(values, counts)   [3, 4]       the sum of each row, here of values = counts.data
+    per_cell([3, 4], counts)     [3, 3, 4]    a row's number, repeated for each of its cells
+    with_cells(counts, values)                a matrix with new values in the same cells
+
+With a dense matrix and tf="count", all of `tf_idf` would be `counts * idf`.
+"""
 
 from collections.abc import Hashable, Iterable
 from typing import Any, Self
@@ -101,14 +118,17 @@ class TfIdf(WordSearcher):
         require_choice(TF, tf=self.tf)
         require_choice(IDF, idf=self.idf)
         require_choice([*POWER, None], norm=self.norm)
-        corpus, ids = separate_ids(corpus, ids)
+        corpus, ids = separate_ids(corpus, ids)  # the documents' names, if they have any
+        # 1. Count, by a BagOfWords that has this model's settings.
         counter = BagOfWords.for_model(self)
         counts = counter.fit_transform(corpus)  # (documents, words)
         self.counter_, self.vocabulary_, self.ids_ = counter, counter.vocabulary_, ids
+        # 2. Find N (`_size`), and each word's df and idf.
         self._size, self.df_ = counts.shape[0], document_frequency(counts)
-        self.idf_ = self._idf(self.idf, self.df_)
+        self.idf_ = self._compute_idf(self.idf, self.df_)
+        # 3. Multiply tf by idf, and scale each row.
         rows = self._weigh(counts, self.norm)
-        # Between rows of length 1, the dot product is the cosine.
+        # 4. Keep the rows for `search`. Between rows of length 1, the dot product is the cosine.
         self._index = InvertedIndex(rows if self.norm == "l2" else self._weigh(counts, "l2"))
         return rows
 
@@ -140,7 +160,7 @@ class TfIdf(WordSearcher):
                 "such as that document's paragraphs, or rank by count with idf='none'."
             )
         columns, counts = self.counter_.count_query(document)
-        weights = _weigh_row(counts, self._idf(idf, self.df_[columns]), tf, self.norm)
+        weights = _weigh_row(counts, self._compute_idf(idf, self.df_[columns]), tf, self.norm)
         words = self.vocabulary_.words
         best = (i for i in best_first(weights, top) if weights[i] > 0)
         return [(words[columns[i]], float(weights[i])) for i in best]
@@ -166,14 +186,17 @@ class TfIdf(WordSearcher):
         ids = self.ids_ or range(self._size)
         return [(ids[later], ids[earlier], cosine) for later, earlier, cosine in pairs]
 
+    # `search` and `scores` are inherited from WordSearcher, in search.py. They call the next two.
     def _query_weights(self, counts: Row) -> Floats:
+        """The query's own tf × idf, scaled to length 1."""
         words, values = counts
         return _weigh_row(values, self.idf_[words], self.tf, "l2")
 
     def _weighted_sum(self, words: Ids, weights: Floats) -> Floats:
+        """Each document's cosine with the query: `rows[:, words] @ weights`, only faster."""
         return self._index.scores(words, weights)
 
-    def _idf(self, name: str, df: Floats) -> Floats:
+    def _compute_idf(self, name: str, df: Floats) -> Floats:
         with np.errstate(divide="ignore"):
             idf = IDF[name](self._size, df)
         return np.where(np.isfinite(idf), idf, 0)  # a given vocabulary can have df = 0

@@ -1,4 +1,8 @@
-"""The loop around word2vec's compiled step: it draws the samples and lowers the rate."""
+"""The loop around word2vec's compiled step: it draws the samples and lowers the rate.
+
+Read `NoiseDecisions`, `PathDecisions` and `WindowTrainer.train`. The rest shares the work among
+threads and compiled calls. The top of word2vec.py has the step itself in plain NumPy.
+"""
 
 import math
 from collections.abc import Iterator
@@ -41,6 +45,7 @@ class NoiseDecisions:
         self._table = sampling_table(noise_distribution(counts), slots)
 
     def __call__(self, words: Ids, rng: np.random.Generator) -> Decisions:
+        # Plainly: outputs[i] = [words[i], noise, noise, ...], and labels[i] = [1, 0, 0, ...].
         cycles = len(words) // (_NOISE_CYCLE * _NOISE_USES) + 1
         slots = rng.integers(len(self._table), size=(cycles, _NOISE_CYCLE, self.longest))
         noise = self._table.take(slots).repeat(_NOISE_USES, axis=0)
@@ -113,13 +118,16 @@ class WindowTrainer:
         self._model = Model(in_blocks(V), in_blocks(self._U.matrix), self.cbow, self.pieces)
         self._width, losses = V.shape[1], []
         bar = progress("word2vec", total=self.epochs * len(ids), unit=" tokens")
-        with bar, thread_map(self.threads) as each:
+        with bar, thread_map(self.threads) as map_in_threads:
             for epoch in range(self.epochs):
                 kept = subsample(ids, keep, rng)
-                jobs = self._share_out(kept, rng)
+                jobs = self._share_out(kept, rng)  # each job is a share of the centres
+                # The rate falls in a straight line towards 0, a little with each job.
                 done = (epoch + np.arange(len(jobs)) / len(jobs)) / self.epochs
                 rates, totals = self.learning_rate * (1 - done), np.zeros(3)
-                for result in each(partial(self._job, kept), jobs, rates, rng.spawn(len(jobs))):
+                # For each centre in a job: draw a radius and the outputs, and take one step.
+                train_job = partial(self._job, kept)
+                for result in map_in_threads(train_job, jobs, rates, rng.spawn(len(jobs))):
                     totals += result
                     bar.update(len(ids) // len(jobs))  # fractions could add up past the end
                 loss, predictions, decisions = totals
@@ -150,4 +158,5 @@ class WindowTrainer:
         job = Job(ids, centres, radii, decisions, np.float32(rate), measure_every)
         scratch = make_scratch(2 * self.window, self.decide.longest, self._width)
         with self._U.private_top(decisions.outputs):
+            # At each centre, this calls the compiled update, such as `skipgram_step`.
             return train_windows(self._model, job, scratch)

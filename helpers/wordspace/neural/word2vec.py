@@ -1,16 +1,42 @@
 """word2vec: CBOW and skip-gram (Mikolov et al. 2013).
 
-Each word has an input vector, a row of V, and an output vector, a row of U. Each epoch:
+Each word has an input vector, a row of V, and an output vector, a row of U. Training is one small
+update, repeated at every token. Here it is for skip-gram with negative sampling, in plain NumPy:
 
-1. Drop some tokens of the commonest words (`subsample` in sampling.py).
-2. For each token, take its window, and the outputs to score: the token itself with label 1, and
-   noise words with label 0 (`NoiseDecisions` in window_trainer.py).
-3. Take one step down the gradient (`skipgram_step` and `cbow_step` in kernels.py). With H the
-   window's input vectors, or their mean, and U those outputs' vectors:
+>>> V, U = np.random.default_rng(0).normal(size=(2, 6, 4))  # 6 words, 4 dimensions
+>>> window, rate = [0, 2], 0.1  # the words around the centre, which is word 1
+>>> outputs, labels = [1, 4, 5], [1, 0, 0]  # yes to the centre, and no to two noise words
+>>> H, U_out = V[window], U[outputs]  # (2, 4) and (3, 4)
+>>> scores = H @ U_out.T  # (2, 3): a dot product for each pair
+>>> predictions = 1 / (1 + np.exp(-scores))  # the sigmoid
+>>> E = rate * (labels - predictions)  # truth minus prediction, so adding goes down the gradient
+>>> new_V, new_U = V.copy(), U.copy()
+>>> new_V[window] += E @ U_out
+>>> new_U[outputs] += E.T @ H
 
-       E = rate × (labels - σ(H Uᵀ))        H += E U        U += Eᵀ H
+The library runs a compiled form of those lines, which gives the same vectors:
 
-This file chooses the settings and starts the loop, which is `WindowTrainer.train`.
+>>> from wordspace.neural.steps import word2vec_step
+>>> fast_V, fast_U, loss = word2vec_step("skipgram", V, window, U, outputs, labels, rate)
+>>> np.allclose(fast_V, new_V, atol=1e-5), np.allclose(fast_U, new_U, atol=1e-5)
+(True, True)
+
+In the lessons, skip-gram's centre predicts each neighbour. Here each neighbour predicts the centre.
+Over a whole text those are the same pairs, and this way a window can share its noise words.
+In CBOW, H is one row, the window's mean, and each word gets an equal share of that row's change.
+In hierarchical softmax, the outputs are the nodes on the centre's path, and the labels its turns.
+
+Where each step of the lessons lives:
+
+    tokens to ids, and the random start    `Word2Vec.fit`, below
+    dropping tokens of common words        `keep_probability` and `subsample` in sampling.py
+    the noise distribution                 `noise_distribution` in sampling.py
+    Huffman's tree                         huffman.py
+    choosing the outputs and labels        `NoiseDecisions` and `PathDecisions` in window_trainer.py
+    the epochs, and the falling rate       `WindowTrainer.train` in window_trainer.py
+    each window's random radius            `WindowTrainer._job` in window_trainer.py
+    the update above, compiled             `skipgram_step` and `cbow_step` in kernels.py
+    the full softmax, in torch             `Word2Vec._train_softmax`, below
 """
 
 from typing import Literal, NamedTuple, Self
@@ -109,9 +135,10 @@ class Word2Vec(Model):
     def fit(self, corpus: Corpus, y: object = None) -> Self:
         """Learn vectors from a `corpus` of strings or token lists. `y` is ignored."""
         self._check_settings()
+        # 1. Turn the tokens into ids.
         if self.init is None:
             ids, vocabulary = encode(corpus, self.min_count, self.max_words, self.tokenizer)
-        else:
+        else:  # only for going on from trained vectors
             text = continuing.respelt(Numbered.read(corpus, self.tokenizer), self.init)
             vocabulary = continuing.words_to_train(text, self.init, self.min_count, self.max_words)
             ids = text.translate(vocabulary)
@@ -122,28 +149,34 @@ class Word2Vec(Model):
                 f"Only {vocabulary.words[0]!r} is kept, and prediction needs two words or more. "
                 f"Lower min_count={self.min_count}, raise max_words or add text."
             )
+        # 2. Start from random input vectors. V has extra columns of zeros, for speed.
+        # `pieces` matters only to FastText, which builds each word from subwords.
         dim = int(self.dim) if self.init is None else self.init.matrix.shape[1]
         rng = np.random.default_rng(self.seed)
-        V, pieces, fresh = self._inputs(vocabulary, dim, rng)
-        start = fingerprint(V[:, :dim])
-        # A small corpus has no tokens to spare: "auto" keeps all of a word seen under 130 times.
+        V, pieces, is_random_row = self._inputs(vocabulary, dim, rng)
+        untrained = fingerprint(V[:, :dim])  # to check afterwards that the vectors moved
+        # 3. Settle the "auto" settings, and each word's chance of surviving sub-sampling.
+        # A small corpus has no tokens to spare. A word is kept whole up to a share of 2.6 × sample,
+        # so 50 / tokens keeps all of a word seen under 130 times.
         self.sample_ = max(2e-4, 50 / tokens) if self.sample == "auto" else self.sample
         epochs = _epochs_for(tokens) if self.epochs == "auto" else self.epochs
         rate = self.learning_rate
         self.learning_rate_ = self._rate(epochs) if rate == "auto" else rate
         keep = keep_probability(vocabulary.counts, self.sample_)
+        # 4. Train. This changes V in place, and makes the output vectors U.
         if self.output == "softmax":
             U, losses = self._train_softmax(V[:, :dim], ids, keep)
         else:
             U, losses = self._trainer(vocabulary, pieces, epochs).train(V, ids, keep, rng)
+        # 5. Drop the extra columns, check, and keep the result.
         V = unpadded(V, dim)
         require_learnt(
             V,
-            start,
+            untrained,
             f"sample={self.sample_:.2g} keeps about {keep @ vocabulary.counts:,.0f} of "
             f"{tokens:,} tokens, for {len(losses)} epochs. "
             "Set sample=0, raise epochs or learning_rate, or add text.",
-            fresh,
+            is_random_row,
         )
         self.vectors_, self.output_matrix_ = self._word_vectors(vocabulary, V), unpadded(U, dim)
         self.vocabulary_, self.losses_ = vocabulary, losses
