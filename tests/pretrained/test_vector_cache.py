@@ -49,7 +49,8 @@ def test_a_changed_model_never_gets_the_old_vectors(folder, change, what):
         path = folder / "model.safetensors"
         weights, times = load_file(path), path.stat()
         weights["encoder.layer.5.output.dense.weight"] *= 2
-        path.unlink()
+        # Windows would not free the name of a mapped file that was deleted.
+        path.rename(folder.parent / "old")
         save_file(weights, path, {"format": "pt"})
         os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
     else:
