@@ -34,7 +34,7 @@ function drawClassifier(known) {
   rows.push([t("bias"), data.bias]);
   const most = Math.max(0.5, ...rows.map(([, part]) => Math.abs(part)));
   put(view, el("table", {}, rows.map(([name, part]) => el("tr", {}, el("th", { scope: "row", class: "clip", style: "width:7.5rem" }, name),
-    el("td", { style: "width:3.6rem;text-align:right" }, fixed(part)),
+    el("td", { style: "width:3.6rem;text-align:right;white-space:nowrap" }, fixed(part)),
     el("td", { style: "scale:-1 1;padding-left:0" }, bar(-part / most, 1)), el("td", { style: "padding-left:0" }, bar(part / most, 0))))),
   el("p", { style: "margin:.4rem 0 0" }, el("b", {}, t("The sum is {}, so the probability of a positive review is {}.", fixed(logit), fixed(1 / (1 + Math.exp(-logit)))))));
 }
