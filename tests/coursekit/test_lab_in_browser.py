@@ -48,11 +48,13 @@ def serve(folder, lang):
         command += [f"--IdentityProvider.token={(token := secrets.token_hex())}"]
         command += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
         command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    # Grading in this process chooses a backend that draws nothing, which no learner has.
+    inherited = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
     with (
         (folder / "log").open("wb") as log,
         subprocess.Popen(
             [*command, "--no-browser", f"--port={port}"],
-            env=os.environ | dict.fromkeys(own, str(folder / "jupyter")),
+            env=inherited | dict.fromkeys(own, str(folder / "jupyter")),
             stdout=subprocess.PIPE,
             stderr=log,
             encoding="utf-8",
@@ -176,6 +178,7 @@ def test_a_lesson_runs_answers_and_reopens_without_an_error(browser, tmp_path, l
         run_all(page)
         outputs = save(page, tmp_path / "course" / lesson)
         assert [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"] == []
+        assert any("image/png" in o.get("data", {}) for o in outputs)
         widgets = page.locator(".wordspace-playground")
         expect(widgets).to_have_count(sum(WIDGET in o.get("data", {}) for o in outputs))
         for widget in widgets.all():

@@ -37,7 +37,7 @@ def page(slides: list[Slide], code: list[NotebookNode], folder: Path, lang: Lang
     scripts.append(MATHJAX / "tex-svg-full.js")
     labels = json.dumps({word: lang.say(word) for word in _SPEAKER_LABELS}, ensure_ascii=False)
     return f"""<!DOCTYPE html>
-<html lang="{escape(lang.html_tag)}" data-speaker-labels="{escape(labels)}">
+<html lang="{escape(lang.html_tag)}">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -48,7 +48,7 @@ def page(slides: list[Slide], code: list[NotebookNode], folder: Path, lang: Lang
 {_read(STATIC / "notes.css")}</style>
 <style>{styles}</style>
 </head>
-<body>
+<body data-speaker-labels="{escape(labels)}">
 <div class="reveal"><div class="slides">
 {sections}
 </div></div>

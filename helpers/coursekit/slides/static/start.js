@@ -90,7 +90,7 @@ function dressSpeakerView({ source, data }) {
 }
 
 function translateSpeakerView(page) {
-  const labels = JSON.parse(document.documentElement.dataset.speakerLabels);
+  const labels = JSON.parse(document.body.dataset.speakerLabels);
   for (const holder of page.querySelectorAll(".label, .reset-button, .speaker-layout-label, option")) {
     for (const node of [...holder.childNodes].filter((child) => child.nodeType === Node.TEXT_NODE)) {
       node.data = node.data.replace(/\w[\w ]*\w/g, (english) => labels[english] ?? english);
