@@ -272,8 +272,9 @@ def test_on_a_phone_a_figure_enlarges_and_nothing_is_clipped_unannounced(browser
         cues = page.evaluate("""[...document.querySelectorAll(".table, .math.display")]
             .filter((box) => box.checkVisibility() && box.scrollWidth > box.clientWidth + 1)
             .map((box) => getComputedStyle(box, "::before").content)""")
-        assert set(cues) <= {'"Scroll sideways for the rest →"'}
-        assert page.locator(".math.display[style*='font-size']").count() > 0
+        assert set(cues) == {'"Scroll sideways for the rest →"'}
+        assert page.locator(".table[style*='font-size']:not([tabindex])").count() > 0
+        assert page.locator(".math.display[tabindex]").count() == 0
 
 
 def test_the_chinese_book_has_its_own_setting_up_page(browser, site):
