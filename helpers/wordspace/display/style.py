@@ -1,6 +1,7 @@
 """The look of every figure, with a Chinese font that comes from a package, not the system."""
 
 import io
+import warnings
 from functools import cache
 from typing import Any
 
@@ -101,6 +102,8 @@ def use_style(lang: str | None = None) -> None:
     if (shell := get_ipython()) and shell.display_formatter:
         plt.close(plt.figure())  # the first figure installs the formatter that we replace
         shell.display_formatter.formatters["image/png"].for_type(Figure, _for_notebook)
+    # From Python 3.12, the first import of jieba would fill a cell with red.
+    warnings.filterwarnings("ignore", category=SyntaxWarning, module=".*jieba")
     np.set_printoptions(precision=3, suppress=True, linewidth=100)
     pd.set_option("display.float_format", "{:,.3f}".format)
     pd.set_option("display.max_colwidth", None)

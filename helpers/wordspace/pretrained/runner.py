@@ -113,7 +113,8 @@ def _version(model: FilePath) -> tuple[str | Path, Hashable]:
         return str(model), None
     files = filter(lambda file: file.is_file(), [*folder.glob("*"), *folder.glob("*/config.json")])
     states = [file.stat() for file in files]
-    return folder, tuple((state.st_mtime_ns, state.st_ctime_ns, state.st_size) for state in states)
+    # On Windows a new file can inherit the times of the one that it replaces, but not its number.
+    return folder, tuple((s.st_ino, s.st_mtime_ns, s.st_ctime_ns, s.st_size) for s in states)
 
 
 @lru_cache(maxsize=8)

@@ -3,7 +3,7 @@ const dialog = document.querySelector("dialog");
 const [box, status, list] = ["input", "[role=status]", "ol"].map((part) => dialog.querySelector(part));
 const MOST = 30;
 const K1 = 1.2, B = 0.75; // BM25's usual settings
-const WEIGHTS = { heading: 1.5, defined: 2, lesson: 2 };
+const WEIGHTS = { heading: 1.5, defined: 3, lesson: 2 };
 const FILLERS = /^(what|how|why|is|are|do|does|a|an|the|of|i|to)$/;
 const CHINESE_FILLERS = /是什么|什么是|为什么|怎么样?|如何|[的吗呢]/g;
 // Each pattern also finds the other ways to spell it.
