@@ -34,7 +34,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install --yes bubblewrap poppler-utils
+          sudo apt-get install --yes bubblewrap pandoc poppler-utils
           # Ubuntu denies ordinary users the namespaces that bubblewrap needs.
           sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
       - name: Set up, then check the library, the lessons and the installed wheel

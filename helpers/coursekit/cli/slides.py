@@ -19,6 +19,12 @@ def slides(
     lessons: Lessons = None,
     lang: Annotated[str, typer.Option(help="The edition, such as en or zh.")] = "en",
     pdf: Annotated[bool, typer.Option("--pdf", help="Also print a page for each slide.")] = False,
+    answers: Annotated[
+        bool, typer.Option(help="Whether the PDF shows the answers to questions asked in class.")
+    ] = True,
+    pptx: Annotated[
+        bool, typer.Option("--pptx", help="Also write a file to edit in PowerPoint.")
+    ] = False,
     check: Annotated[
         bool, typer.Option("--check", help="List slides that overflow or have bad maths.")
     ] = False,
@@ -28,20 +34,25 @@ def slides(
     from coursekit.slides.browser import open_browser, print_handout
     from coursekit.slides.deck import make_deck
     from coursekit.slides.faults import walk
+    from coursekit.slides.powerpoint import write_powerpoint
     from coursekit.source.paths import name_of
 
+    if not (answers or pdf):
+        raise CourseError("--no-answers is for the handout, so give --pdf too.")
     sources = chosen_sources(lessons)
     for name, count in Counter(map(name_of, sources)).items():
         if count > 1:
             raise CourseError(f"{count} sources are called {name}, so they need a folder each.")
     faults = 0
     with ExitStack() as stack:
-        browser = stack.enter_context(open_browser()) if pdf or check else None
+        browser = stack.enter_context(open_browser()) if pdf or pptx or check else None
         for source in sources:
             deck = make_deck(source, output.expanduser(), lang, force=force)
             typer.echo(f"Wrote {deck}")
             if browser and pdf:
-                typer.echo(f"Wrote {print_handout(browser, deck, force=force)}")
+                typer.echo(f"Wrote {print_handout(browser, deck, answers=answers, force=force)}")
+            if browser and pptx:
+                typer.echo(f"Wrote {write_powerpoint(browser, deck, force=force)}")
             for fault in walk(browser, deck).faults if browser and check else []:
                 typer.echo(f"{deck.name}: {fault}", err=True)
                 faults += 1

@@ -53,10 +53,14 @@ def show(page: Page, deck: Path, query: str = "") -> None:
         raise CourseError(f"{deck} did not open: {error.message.splitlines()[0]}") from None
 
 
-def print_handout(browser: Browser, deck: Path, *, force: bool = False) -> Path:
+def print_handout(
+    browser: Browser, deck: Path, *, answers: bool = True, force: bool = False
+) -> Path:
     """A PDF beside the deck, with a page for each slide at its last step."""
     with browser.new_page() as page:
         show(page, deck, "?print-pdf")
+        if not answers:
+            page.add_style_tag(content=".page .answer { display: none !important }")
         pdf = page.pdf(prefer_css_page_size=True, print_background=True)
     replace_own_file(deck.with_suffix(".pdf"), pdf, force=force)
     return deck.with_suffix(".pdf")

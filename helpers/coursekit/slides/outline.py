@@ -10,6 +10,7 @@ from coursekit import CourseError
 from coursekit.source.tags import tags
 
 _HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)")
+_QUESTION_MARK = re.compile("[?\N{FULLWIDTH QUESTION MARK}]")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
 _BRACES = re.compile(r"\{\{ *[A-Za-z]+ [^{}]*\}\}")
 _INCLUDE = re.compile(
@@ -43,6 +44,13 @@ class Slide:
     flows: bool = False  # what does not fit goes on to further slides
     notes: str = ""
     parts: list[Part] = field(default_factory=list)
+
+    def answers(self, part: Part) -> bool:
+        """Whether this part is a step that follows a question."""
+        before = [
+            p.content for p in self.parts if p.step < part.step and isinstance(p.content, str)
+        ]
+        return bool(part.step and _QUESTION_MARK.search(" ".join([self.heading, *before])))
 
     def mistake(self, problem: object) -> CourseError:
         return CourseError(f"slide “{self.heading}”: {problem}")

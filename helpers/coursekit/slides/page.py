@@ -62,7 +62,9 @@ def _section(slide: Slide, code: list[NotebookNode], folder: Path) -> str:
     columns = [""] * (1 + max((part.column for part in slide.parts), default=0))
     try:
         for part in slide.parts:
-            columns[part.column] += "".join(map(str, _blocks(part, code, folder)))
+            columns[part.column] += "".join(
+                map(str, _blocks(part, code, folder, slide.answers(part)))
+            )
         heading = prose(_inline(slide.heading), folder).find_all("h2")[0]
         notes = prose(slide.notes, folder)
     except CourseError as error:
@@ -79,7 +81,7 @@ def _inline(heading: str) -> str:
     return f"## {heading}"  # on its own, "2. Which words matter" would be a list
 
 
-def _blocks(part: Part, code: list[NotebookNode], folder: Path) -> list[Tag]:
+def _blocks(part: Part, code: list[NotebookNode], folder: Path, is_answer: bool) -> list[Tag]:
     if isinstance(part.content, str):
         html = prose(part.content, folder)
         for formula in html.select(".math.display"):
@@ -91,8 +93,9 @@ def _blocks(part: Part, code: list[NotebookNode], folder: Path) -> list[Tag]:
     for table in html.select("table.printed"):
         tidy_table(table)
     blocks = [child for child in html.children if isinstance(child, Tag)]
+    classes = ["fragment", "answer"] if is_answer else ["fragment"]
     for block in blocks if part.step else []:
-        block["class"] = " ".join([*block.get_attribute_list("class"), "fragment"])
+        block["class"] = " ".join([*block.get_attribute_list("class"), *classes])
         block["data-fragment-index"] = str(part.step)
     return blocks
 
