@@ -13,7 +13,7 @@ from wordspace.datasets.corpora import (
     word_tags,
 )
 from wordspace.datasets.judgements import analogies, lee, word_pairs, xquad
-from wordspace.datasets.labelled import Labelled, reviews, toy
+from wordspace.datasets.labelled import Labelled, everyday, reviews, toy
 from wordspace.datasets.optional import can_get, missing_downloads
 from wordspace.datasets.store import is_available
 
@@ -24,6 +24,7 @@ __all__ = [
     "analogies",
     "can_get",
     "corpus",
+    "everyday",
     "is_available",
     "lee",
     "missing_downloads",

@@ -48,7 +48,16 @@ def toy(lang: str) -> Labelled:
     lang: "en" or "zh".
     """
     require_choice(LANGUAGES, lang=lang)
-    rows = [line.split("\t") for line in lines(f"toy_{lang}")]
+    return _by_topic(f"toy_{lang}")
+
+
+def everyday() -> Labelled:
+    """Model-written Chinese paragraphs, equally many on each of ten topics, in topic order."""
+    return _by_topic("everyday_zh")
+
+
+def _by_topic(name: str) -> Labelled:
+    rows = [line.split("\t") for line in lines(name)]
     return Labelled([text for _, text in rows], [topic for topic, _ in rows])
 
 
