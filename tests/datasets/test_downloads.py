@@ -171,3 +171,15 @@ def test_every_download_is_pinned():
         if "githubusercontent" in entry.get("url", ""):
             assert re.search("/[0-9a-f]{40}/", entry["url"])
     assert all(re.fullmatch("[0-9a-f]{40}", m["revision"]) for m in store.models().values())
+
+
+def test_a_model_is_one_folder_wherever_its_files_came_from(listed, download, tmp_path):
+    snapshot = model_file(MODEL, "config.json").parent
+    assert datasets.model_path(MODEL) == str(snapshot)
+    download(MODEL, "--to", "model.zip")
+    download("--from", "model.zip")
+    (snapshot / "later.json").write_bytes(CONFIG)
+    store.models()[MODEL]["sha256"]["later.json"] = sha256(CONFIG)
+    folder = tmp_path / "cache" / "carried" / ("a" * 12)
+    assert datasets.model_path(MODEL) == str(folder)
+    assert (folder / "later.json").read_bytes() == CONFIG

@@ -11,6 +11,8 @@ from wordspace.datasets.store import manifest, verified
 def test_the_manifest_describes_each_set(name, need):
     entry = manifest()[name]
     assert all(entry[field] for field in ("origin", "terms", "labellers"))
+    if "version" in entry and not datasets.is_available(name):
+        pytest.skip(f"{name} has not been downloaded")
     if "url" in entry and "package" not in entry:
         need(name)
     path = verified(name)
@@ -91,6 +93,9 @@ def test_xquad_is_parallel(need):
     assert list(map(len, english)) == list(map(len, chinese)) == [240, 1_190, 1_190]
     assert english.relevant == chinese.relevant
     assert "308" in english.paragraphs[0] and "308" in chinese.paragraphs[0]
+    for lang, (paragraphs, _, relevant) in {"en": english, "zh": chinese}.items():
+        answers = datasets.xquad_answers(lang)
+        assert all(a and a in paragraphs[n] for a, n in zip(answers, relevant, strict=True))
 
 
 def test_a_bad_name_lists_the_good_ones():

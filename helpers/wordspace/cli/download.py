@@ -54,11 +54,11 @@ def download(
 
 def _fetch_each(names: list[str]) -> list[str]:
     """Those that could be had. A host that does not answer is waited for, and explained, once."""
-    from wordspace.datasets.optional import fetch, host_of, is_here
-    from wordspace.datasets.store import DataError, UnreachableError, manifest, models
+    from wordspace.datasets.optional import fetch, host_of, is_here, megabytes
+    from wordspace.datasets.store import DataError, UnreachableError
 
-    if size := sum((manifest() | models())[name]["bytes"] for name in names if not is_here(name)):
-        say(f"Downloading {size / 1e6:,.1f} MB.")
+    if size := megabytes(names):
+        say(f"Downloading {size:,.1f} MB.")
     ready, problems, silent = [], [], set()
     for name in names:
         try:

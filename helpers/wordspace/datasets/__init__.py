@@ -12,9 +12,9 @@ from wordspace.datasets.corpora import (
     text8,
     word_tags,
 )
-from wordspace.datasets.judgements import analogies, lee, word_pairs, xquad
+from wordspace.datasets.judgements import analogies, lee, word_pairs, xquad, xquad_answers
 from wordspace.datasets.labelled import Labelled, everyday, reviews, toy
-from wordspace.datasets.optional import can_get, missing_downloads
+from wordspace.datasets.optional import can_get, get_ready, missing_downloads, model_path
 from wordspace.datasets.store import is_available
 
 __all__ = [
@@ -25,9 +25,11 @@ __all__ = [
     "can_get",
     "corpus",
     "everyday",
+    "get_ready",
     "is_available",
     "lee",
     "missing_downloads",
+    "model_path",
     "penn_treebank",
     "peoples_daily",
     "reviews",
@@ -39,4 +41,5 @@ __all__ = [
     "word_pairs",
     "word_tags",
     "xquad",
+    "xquad_answers",
 ]

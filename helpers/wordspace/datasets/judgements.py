@@ -1,7 +1,7 @@
 """People's judgements of meaning, to score vectors against."""
 
 import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,12 +73,24 @@ def xquad(lang: str) -> Questions:
 
     lang: "en" or "zh".
     """
-    require_choice(["en", "zh"], lang=lang)
-    articles = json.loads(verified(f"xquad_{lang}").read_bytes())["data"]
-    paragraphs = [paragraph for article in articles for paragraph in article["paragraphs"]]
+    paragraphs = _xquad_paragraphs(lang)
     asked = [(qa["question"], i) for i, p in enumerate(paragraphs) for qa in p["qas"]]
     return Questions(
         [paragraph["context"].strip("\ufeff ") for paragraph in paragraphs],
         [question.strip() for question, _ in asked],
         [position for _, position in asked],
     )
+
+
+def xquad_answers(lang: str) -> list[str]:
+    """The answer to each question of `xquad`: a few words that people marked in its paragraph.
+
+    lang: "en" or "zh".
+    """
+    return [qa["answers"][0]["text"].strip() for p in _xquad_paragraphs(lang) for qa in p["qas"]]
+
+
+def _xquad_paragraphs(lang: str) -> list[dict[str, Any]]:
+    require_choice(["en", "zh"], lang=lang)
+    articles = json.loads(verified(f"xquad_{lang}").read_bytes())["data"]
+    return [paragraph for article in articles for paragraph in article["paragraphs"]]

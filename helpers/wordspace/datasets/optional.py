@@ -1,9 +1,12 @@
 """The sets and models that are downloads: getting them, and going on without them."""
 
+import os
+import shutil
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from wordspace.datasets import packages
 from wordspace.datasets.pretrained import model_file, stored_file
 from wordspace.datasets.store import (
     DataError,
@@ -22,10 +25,13 @@ _out_of_reach: set[str] = set()  # a blocked host would cost each later cell ano
 
 def downloads() -> list[str]:
     """The names of all that can be downloaded."""
-    return [*(name for name, entry in manifest().items() if "url" in entry), *models()]
+    sets = [name for name, entry in manifest().items() if "url" in entry]
+    return [*sets, *packages.wheels(), *models()]
 
 
 def host_of(name: str) -> str:
+    if name in packages.wheels():
+        return "the package index"
     return "the Hub" if name in models() else urlsplit(manifest()[name]["url"]).netloc
 
 
@@ -40,7 +46,53 @@ def fetch(name: str) -> list[Path]:
     """The files of a set or a model, in the manifest's order, downloaded if need be."""
     if name in models():
         return [model_file(name, filename) for filename in models()[name]["sha256"]]
-    return [verified(name)]
+    return [packages.wheel_file(name) if name in packages.wheels() else verified(name)]
+
+
+def megabytes(names: list[str]) -> float:
+    """How much of these is still to download."""
+    return sum((manifest() | models())[name]["bytes"] for name in names if not is_here(name)) / 1e6
+
+
+def get_ready(*names: str) -> None:
+    """Install transformers and sentence-transformers if they are missing, and fetch these models.
+
+    It first prints the size of whatever it must download. The kernel needs no restart.
+    Call it before importing either package.
+
+    names: models of the lessons, such as "google/flan-t5-small".
+    """
+    for name in names:
+        require_choice(models(), name=name)
+    # Read when transformers is imported, which would otherwise fetch code, and write in red.
+    os.environ.setdefault("USE_HUB_KERNELS", "0")
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    lacking = packages.not_installed()
+    if absent := [name for name in (*lacking, *names) if not is_here(name)]:
+        notice = tr("Downloading {:,.0f} MB, once: {}")
+        print(notice.format(megabytes(absent), ", ".join(absent)), flush=True)
+    if lacking:
+        packages.install(lacking)
+        print(tr("Installed: {}").format(", ".join(lacking)))
+    for name in names:
+        fetch(name)
+
+
+def model_path(name: str) -> str:
+    """The folder with the course's revision of a model, which is downloaded if need be.
+
+    transformers and sentence-transformers take it in place of the name, and then use no network.
+
+    name: a model of the lessons, such as "google/flan-t5-small".
+    """
+    require_choice(models(), name=name)
+    files = dict(zip(models()[name]["sha256"], fetch(name), strict=True))
+    folder = files["config.json"].parent
+    for filename, path in files.items():
+        if path != folder / filename:  # it was downloaded, and the others came in a bundle
+            (folder / filename).parent.mkdir(exist_ok=True)
+            shutil.copyfile(path, folder / filename)
+    return str(folder)
 
 
 def can_get(*names: str) -> bool:
@@ -65,7 +117,7 @@ def can_get(*names: str) -> bool:
 
 
 def missing_downloads() -> list[str]:
-    """Fetch all that lessons 09 to 11 use. Returns a message for each thing that cannot be had."""
+    """Fetch the sets and models of lessons 09 to 13. Returns a message for each that fails."""
     problems = []
     for name in (*_SETS_OF_LESSONS, *models()):
         try:

@@ -63,7 +63,7 @@ def locate(name: str) -> Path:
     entry = manifest()[name]
     if packaged := _in_package(entry):
         return packaged
-    if "url" in entry:
+    if "url" in entry or "version" in entry:
         return cache_folder() / entry["path"]
     if "package" in entry:
         raise DataError(f"{name} is not installed. {_remedy(name)}")
@@ -141,7 +141,7 @@ def _download(entry: dict[str, Any], path: Path) -> None:
 
 def _remedy(name: str) -> str:
     entry = manifest()[name]
-    if "url" in entry and not _in_package(entry):
+    if "version" in entry or ("url" in entry and not _in_package(entry)):
         return "Delete it, and it will be downloaded again."
     if "package" in entry:
         return f"Reinstall the version of {entry['package']} that wordspace requires."
