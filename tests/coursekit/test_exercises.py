@@ -18,9 +18,8 @@ from coursekit.grading.marking import mark
 from coursekit.grading.work import Work
 from coursekit.source.editions import edition_cells
 from coursekit.source.paths import all_sources, name_of, notebook_path
-from coursekit.source.tags import tags
 from wordspace.course.exercises.learner import unpack
-from wordspace.course.exercises.verdicts import Key, judge
+from wordspace.course.exercises.verdicts import Key, figure, judge
 from wordspace.language import LANGUAGES
 
 each_lesson = pytest.mark.parametrize(
@@ -51,9 +50,8 @@ def test_there_are_six_exercises_with_hints_reasons_and_hidden_checks(source):
     exercises = sheet_of(source).exercises
     assert len(exercises) >= 6
     for exercise in exercises:
-        prose = [cell for cell in exercise.cells if cell.cell_type == "markdown"]
-        assert any("solution" in tags(cell) for cell in prose), exercise.name
-        assert exercise.settings.hints, exercise.name
+        assert exercise.explanation, exercise.name
+        assert exercise.settings.hints or exercise.settings.kind != "code", exercise.name
         assert exercise.hidden or not exercise.functions or exercise.settings.helpers, exercise.name
 
 
@@ -134,7 +132,7 @@ def test_the_untouched_notebook_runs_to_its_end_and_earns_nothing(source, tmp_pa
     execute(notebook, tmp_path, source.name)
     outputs = {cell.id: cell.outputs for cell in notebook.cells if cell.cell_type == "code"}
     assert [o.text for each in outputs.values() for o in each if o.get("name") == "stderr"] == []
-    for exercise in sheet_of(source).exercises:
+    for exercise in (e for e in sheet_of(source).exercises if not e.settings.written):
         assert outputs[f"check-{exercise.name}"][-1].data["text/plain"] == "○ 未作答。"
     total = outputs["total"][0].data["text/plain"]
-    assert total.startswith(f"得分：0（满分 {sheet_of(source).points}）")
+    assert total.startswith(f"得分：0（满分 {figure(sheet_of(source).points)}）")

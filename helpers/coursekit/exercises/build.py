@@ -26,7 +26,7 @@ def visible_keys(sheet: Sheet) -> dict[str, Key]:
 
 
 def linked_notebook(sheet: Sheet, keys: Mapping[str, Key], kind: str) -> NotebookNode:
-    built = notebook(sheet, keys, solved=kind == "solutions")
+    built = notebook(sheet, keys, solved=kind == "solutions", models=bool(course_of(sheet.source)))
     if course_of(sheet.source):
         links = link_line(sheet.source, sheet.lang, kind)
         built.cells.insert(0, new_markdown_cell(links, id="links"))

@@ -12,7 +12,7 @@ from coursekit.exercises.source import Sheet
 
 def handed_out(sheet: Sheet) -> dict[str, Path]:
     """By relative name: those that a student's notebook names, and those listed in `files`."""
-    code = [part for e in sheet.exercises for part in (*e.given, e.stub, e.check)]
+    code = [part for e in sheet.exercises for part in (*e.given, e.stub, e.open_check)]
     files = _existing(sheet, _strings(code))
     for exercise in sheet.exercises:
         for name in exercise.settings.files:
@@ -27,7 +27,8 @@ def handed_out(sheet: Sheet) -> dict[str, Path]:
 
 def for_checks(sheet: Sheet) -> dict[str, Path]:
     """Those, and the files that only a hidden check names."""
-    return handed_out(sheet) | _existing(sheet, _strings(e.hidden for e in sheet.exercises))
+    checks = (check for e in sheet.exercises for check in (e.check, e.hidden))
+    return handed_out(sheet) | _existing(sheet, _strings(checks))
 
 
 def copy_files(files: Mapping[str, Path], folder: Path) -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
+from string import ascii_uppercase
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
@@ -29,11 +31,16 @@ exercises = Exercises(globals(), """
 {}""")'''
 
 
-def notebook(sheet: Sheet, keys: Mapping[str, Key], *, solved: bool = False) -> NotebookNode:
-    """`keys` holds the key of each exercise's visible check."""
+def notebook(
+    sheet: Sheet, keys: Mapping[str, Key], *, solved: bool = False, models: bool = False
+) -> NotebookNode:
+    """`keys` holds the key of each exercise's visible check.
+
+    With `models`, each written question has its model answer, folded.
+    """
     cells = []
     for number, exercise in enumerate(sheet.exercises, 1):
-        section = list(exercise_cells(exercise, number, sheet.lang, solved=solved))
+        section = list(exercise_cells(exercise, number, sheet.lang, solved=solved, models=models))
         if number == 1:
             start = [cell.id for cell in section].index(f"prompt-{exercise.name}")
             text = tr(_HOW_TO, sheet.lang).format(figure(sheet.points))
@@ -52,7 +59,7 @@ def notebook(sheet: Sheet, keys: Mapping[str, Key], *, solved: bool = False) -> 
 
 
 def exercise_cells(
-    exercise: Exercise, number: int, lang: str, *, solved: bool = False
+    exercise: Exercise, number: int, lang: str, *, solved: bool = False, models: bool = False
 ) -> Iterator[NotebookNode]:
     name, points = exercise.name, exercise.settings.points
     for i, cell in enumerate(exercise.cells):
@@ -67,19 +74,26 @@ def exercise_cells(
             yield _code(exercise.solution if solved else exercise.stub, f"answer-{name}")
             yield _code(f'exercises.check("{name}")', f"check-{name}")
             yield from [] if solved else _hints(exercise, lang)
-        elif not tags(cell) & ROLES or (solved and _is_explanation(cell)):
+        elif not tags(cell) & ROLES or (solved and cell in exercise.explanation):
             yield _copy(cell, f"given-{name}-{i}")
     if exercise.settings.written and not solved:
         answer = f"answer-{name}"
         yield new_markdown_cell(tr(WRITE_HERE, lang), id=answer, metadata=_marked(answer))
         yield from _hints(exercise, lang)
+        if models and exercise.explanation and not exercise.settings.exam:
+            caption = tr("When you have written yours, compare it with a model answer", lang)
+            model = "\n\n".join(cell.source for cell in exercise.explanation)
+            text = f"<details><summary>{caption}</summary>\n\n{model}\n\n</details>"
+            yield new_markdown_cell(text, id=f"model-{name}")
 
 
 def terms(exercise: Exercise, lang: str) -> str:
-    """Markdown for what each part is worth, and what the answer may not use."""
+    """Markdown for a choice's options, what each part is worth, and what the answer may not use."""
     settings = exercise.settings
     parts = [f"- **{_worth(p.points, lang)}** · {p.label}" for p in settings.parts.values()]
-    paragraphs = ["\n".join(parts)]
+    options = settings.question.options if settings.question else []
+    paragraphs = [f"**{ascii_uppercase[i]}.** {option}" for i, option in enumerate(options)]
+    paragraphs.append("\n".join(parts))
     for text, words in (("Do not use: {}.", settings.forbid), ("You may use: {}.", settings.allow)):
         names = [tr(METHODS[word][0], lang) if word in METHODS else f"`{word}`" for word in words]
         paragraphs += [tr(text, lang).format(", ".join(names))] if names else []
@@ -90,27 +104,31 @@ def to_bytes(notebook: NotebookNode) -> bytes:
     return (nbformat.writes(notebook) + "\n").encode(errors="replace")
 
 
-def _is_explanation(cell: NotebookNode) -> bool:
-    return cell.cell_type == "markdown" and "solution" in tags(cell)
+def _task(exercise: Exercise, number: int, key: Key) -> dict[str, Any]:
+    settings, question = exercise.settings, exercise.settings.question
+    return {
+        "title": f"{number}. {exercise.title}",
+        "kind": settings.kind,
+        "points": settings.points,
+        "options": question.options if question else [],
+        "tol": question.tol if question else None,
+        "values": exercise.values,
+        "stub": exercise.stub,
+        "functions": exercise.functions,
+        "variables": exercise.variables,
+        "check": exercise.open_check,
+        "messages": {} if settings.exam else settings.messages,
+        "parts": {name: asdict(part) for name, part in settings.parts.items()},
+        "forbid": settings.forbid,
+        "allow": settings.allow,
+        "written": settings.written,
+        "exam": settings.exam,
+        "key": asdict(Key() if settings.exam else key),
+    }
 
 
 def _setup(sheet: Sheet, keys: Mapping[str, Key]) -> NotebookNode:
-    tasks = {
-        exercise.name: {
-            "title": f"{number}. {exercise.title}",
-            "points": exercise.settings.points,
-            "functions": exercise.functions,
-            "variables": exercise.variables,
-            "check": exercise.check,
-            "messages": exercise.settings.messages,
-            "parts": {name: asdict(part) for name, part in exercise.settings.parts.items()},
-            "forbid": exercise.settings.forbid,
-            "allow": exercise.settings.allow,
-            "written": exercise.settings.written,
-            "key": asdict(keys[exercise.name]),
-        }
-        for number, exercise in enumerate(sheet.exercises, 1)
-    }
+    tasks = {e.name: _task(e, number, keys[e.name]) for number, e in enumerate(sheet.exercises, 1)}
     comment = tr("Run this cell to load the checks.", sheet.lang)
     packed = pack({"lang": sheet.lang, "tasks": tasks, "given": sheet.given})
     cell = _code(_SETUP.format(comment, packed), "setup")

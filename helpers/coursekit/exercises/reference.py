@@ -1,11 +1,13 @@
 """Running a source's own solutions and wrong answers, to learn what its checks should see."""
 
 import io
+import math
 import os
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, redirect_stdout
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +16,7 @@ from weakref import finalize
 
 from coursekit import CourseError
 from coursekit.exercises.data_files import copy_files, for_checks
+from coursekit.exercises.questions import EXACT
 from coursekit.exercises.source import Exercise, Sheet
 from wordspace.course.exercises.checking import Examination, Trace, describe_error, respond
 from wordspace.course.exercises.shortcuts import find_shortcut
@@ -28,6 +31,7 @@ from wordspace.course.exercises.verdicts import (
 )
 
 _MOST_VISIBLE = 400  # values, since a notebook carries a hash of each
+_LONG_TASK = 60  # seconds allowed, above which a solution is not run just to learn its form
 
 
 class Reference:
@@ -97,8 +101,11 @@ class Reference:
 
     def keys(self, exercise: Exercise) -> list[Key]:
         """The keys of the visible check and of the hidden one."""
-        if not re.search(r"\bsame\(", exercise.check + exercise.hidden):
+        compares = re.search(r"\bsame\(", exercise.check + exercise.hidden)
+        if not compares and (exercise.settings.written or exercise.settings.seconds > _LONG_TASK):
             return [Key(), Key()]
+        if exercise.name not in self._keys and not compares:
+            self._keys[exercise.name] = self._right(exercise)  # for the forms alone
         if exercise.name not in self._keys:
             keys = self._right(exercise)
             for key, stub in _side_by_side(keys[0], self.traces(exercise, exercise.stub)[0]):
@@ -124,7 +131,13 @@ class Reference:
         visible = [seen for part in (traces[0], *traces[0].parts.values()) for seen in part.seen]
         if sum(len(seen.leaves) for seen in visible) > _MOST_VISIBLE:
             raise self._error(exercise, f"the visible check compares over {_MOST_VISIBLE} values")
-        return [_key(trace) for trace in traces]
+        if not (question := exercise.settings.question):
+            return [_key(trace) for trace in traces]
+        if question.kind == "number" and question.tol == EXACT:
+            number = float(visible[0].leaves[0])
+            if not math.isclose(number, round(number, 4), rel_tol=EXACT, abs_tol=EXACT):
+                raise self._error(exercise, f"nobody will type {number} exactly. Give it a `tol`")
+        return [replace(_key(trace), forms=[]) for trace in traces]  # a shape's would be a hint
 
     def _shortcut(self, exercise: Exercise, answer: str) -> Verdict | None:
         if not (settings := exercise.settings).forbid:
@@ -153,7 +166,8 @@ class Reference:
 
 def _key(trace: Trace) -> Key:
     parts = {name: _key(part) for name, part in trace.parts.items()}
-    return Key([seen.fingerprint() for seen in trace.seen], parts=parts)
+    forms = [form for _, form in trace.returned]
+    return Key([seen.fingerprint() for seen in trace.seen], parts=parts, forms=forms)
 
 
 def _side_by_side(key: Key, trace: Trace) -> list[tuple[Key, Trace]]:

@@ -1,14 +1,16 @@
 """The toml block that ends an exercise: its name, points, parts, hints and usual mistakes."""
 
-import math
 import re
-import tomllib
 from dataclasses import dataclass
 from typing import Any
 
+from coursekit.exercises.questions import Question, is_question, read_question
+from coursekit.exercises.tables import positive, require, strings, switch
+from coursekit.exercises.varying import read_vary
 from wordspace.language import LANGUAGES
 
 _OPTIONAL = {"seconds", "helpers", "written", "files", "forbid", "allow", "hint", "mistake", "part"}
+_OPTIONAL |= {"option", "number", "shape", "tol", "vary", "exam"}
 
 
 @dataclass(frozen=True)
@@ -31,15 +33,21 @@ class Settings:
     hints: list[str]
     messages: dict[str, str]  # by the mistake's name
     wrong_answers: dict[str, str]  # likewise
+    question: Question | None
+    exam: bool
+    vary: dict[str, list[Any]]
+
+    @property
+    def kind(self) -> str:
+        return self.question.kind if self.question else "written" if self.written else "code"
 
     @property
     def part_points(self) -> dict[str, float]:
         return {name: part.points for name, part in self.parts.items()}
 
 
-def read_settings(toml: str, solution: str, lang: str) -> Settings:
-    table = tomllib.loads(toml)
-    _require(table, {"name", "points"}, _OPTIONAL)
+def read_settings(table: dict[str, Any], solution: str, lang: str) -> Settings:
+    require(table, {"name", "points"}, _OPTIONAL)
     name = table["name"]
     if not isinstance(name, str) or not re.fullmatch(r"[a-z][a-z0-9-]{0,39}", name):
         raise ValueError(
@@ -47,15 +55,20 @@ def read_settings(toml: str, solution: str, lang: str) -> Settings:
             "digits and hyphens"
         )
     for part in table.get("part", []):
-        _require(part, {"name", "points", lang}, set(LANGUAGES))
-    parts = {p["name"]: Part(_positive(p, "points"), p[lang]) for p in table.get("part", [])}
+        require(part, {"name", "points", lang}, set(LANGUAGES))
+    parts = {p["name"]: Part(positive(p, "points"), p[lang]) for p in table.get("part", [])}
     if len(parts) < len(table.get("part", [])):
         raise ValueError("two of its parts have the same name")
     hints, mistakes = table.get("hint", []), table.get("mistake", [])
+    question = None
+    if is_question(table):
+        question, mistakes = read_question(table, lang)
+    elif "tol" in table:
+        raise ValueError("only a question with `number` has a `tol`")
     for hint in hints:
-        _require(hint, {lang}, set(LANGUAGES))
+        require(hint, {lang}, set(LANGUAGES))
     for mistake in mistakes:
-        _require(mistake, {"name", lang}, {"change", "code", *LANGUAGES})
+        require(mistake, {"name", lang}, {"change", "code", *LANGUAGES})
     messages = {mistake["name"]: mistake[lang] for mistake in mistakes}
     if len(messages) < len(mistakes):
         raise ValueError("two of its mistakes have the same name")
@@ -66,48 +79,21 @@ def read_settings(toml: str, solution: str, lang: str) -> Settings:
     }
     return Settings(
         name=name,
-        points=_positive(table, "points"),
-        seconds=_positive({"seconds": 10} | table, "seconds"),
-        helpers=_switch(table, "helpers"),
-        written=_switch(table, "written"),
-        files=_strings(table, "files", ".+"),
-        forbid=_strings(table, "forbid", r"\w+(\.\w+)*|finite-differences"),
-        allow=_strings(table, "allow", r"\w+(\.\w+)*"),
+        points=positive(table, "points"),
+        seconds=positive({"seconds": 10} | table, "seconds"),
+        helpers=switch(table, "helpers"),
+        written=switch(table, "written"),
+        files=strings(table, "files", ".+"),
+        forbid=strings(table, "forbid", r"\w+(\.\w+)*|finite-differences"),
+        allow=strings(table, "allow", r"\w+(\.\w+)*"),
         parts=parts,
         hints=[hint[lang] for hint in hints],
         messages=messages,
         wrong_answers=wrong_answers,
+        question=question,
+        exam=switch(table, "exam"),
+        vary=read_vary(table),
     )
-
-
-def _positive(table: dict[str, Any], key: str) -> float:
-    if type(table[key]) not in (int, float) or not 0 < table[key] < math.inf:
-        raise ValueError(f"{key} must be a number above 0")
-    return table[key]
-
-
-def _switch(table: dict[str, Any], key: str) -> bool:
-    if not isinstance(value := table.get(key, False), bool):
-        raise ValueError(f"{key} must be true or false, without quotes")
-    return value
-
-
-def _strings(table: dict[str, Any], key: str, pattern: str) -> list[str]:
-    names = table.get(key, [])
-    if not isinstance(names, list) or not all(
-        isinstance(name, str) and re.fullmatch(pattern, name) for name in names
-    ):
-        raise ValueError(f'{key} must be a list of names, such as ["a.b", "c"], and not {names}')
-    return names
-
-
-def _require(table: Any, needed: set[str], optional: set[str]) -> None:
-    if not isinstance(table, dict):
-        raise ValueError("write [[hint]], [[part]] and [[mistake]] with double brackets")
-    if unknown := table.keys() - needed - optional:
-        raise ValueError(f"{min(unknown)!r} is not one of {sorted(needed | optional)}")
-    if missing := needed - table.keys():
-        raise ValueError(f"{min(missing)!r} is missing from {str(table)[:70]}")
 
 
 def _wrong_answer(mistake: dict[str, Any], solution: str) -> str:
@@ -120,4 +106,4 @@ def _wrong_answer(mistake: dict[str, Any], solution: str) -> str:
                 f"{mistake['name']!r} changes {old!r}, which is in the solution {found} times"
             )
         solution = solution.replace(old, new)
-    return f"{solution}\n{mistake.get('code', '')}"
+    return f"{solution}\n{mistake.get('code', '')}".lstrip("\n")

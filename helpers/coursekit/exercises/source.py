@@ -3,16 +3,18 @@
 import ast
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from coursekit import CourseError
 from coursekit.exercises.checks import require_sound
+from coursekit.exercises.questions import is_question
 from coursekit.exercises.settings import Settings, read_settings
+from coursekit.exercises.varying import Draw, Values, filled, read_vary, require_places
 from coursekit.source.editions import edition_cells
 from coursekit.source.folder import EXERCISES, is_in_folder
 from coursekit.source.paths import find_source, name_of
@@ -21,7 +23,8 @@ from wordspace.language import LANGUAGES
 
 ROLES = {"stub", "solution", "check", "hidden"}
 _SETTINGS = re.compile(r"(?ms)^```toml[ \t]*\n(.*?)^```[ \t]*$")
-_WRITTEN = re.compile(r"(?ms)^```toml.*^written *= *true")
+_QUESTION = re.compile(r"(?ms)^```toml.*^(written *= *true|(number|shape|option) *=|\[\[option)")
+_STUB_CELL = new_code_cell(metadata={"tags": ["stub"]})
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Exercise:
     hidden: str
     functions: list[str]
     variables: list[str]
+    values: Values  # of its [vary]
 
     @property
     def name(self) -> str:
@@ -52,6 +56,17 @@ class Exercise:
     def answers(self) -> list[str]:
         return [*self.functions, *self.variables]
 
+    @property
+    def open_check(self) -> str:
+        """What the learner's notebook holds. An exam's judges nothing but an answer's form."""
+        if not self.settings.exam:
+            return self.check
+        return self.settings.question.reading if self.settings.question else ""
+
+    @property
+    def explanation(self) -> list[NotebookNode]:
+        return [c for c in self.cells if c.cell_type == "markdown" and "solution" in tags(c)]
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -61,6 +76,7 @@ class Sheet:
     lang: str
     exercises: list[Exercise]
     ending: list[NotebookNode]
+    template: list[NotebookNode]  # the source's cells, before any value is put in
 
     @property
     def name(self) -> str:
@@ -86,55 +102,70 @@ def find_sheet(lesson: str) -> Path:
 
 def has_exercises(source: Path) -> bool:
     return source.exists() and any(
-        tags(cell) & ROLES or _WRITTEN.search(cell.source) for cell in edition_cells(source)
+        tags(cell) & ROLES or _QUESTION.search(cell.source) for cell in edition_cells(source)
     )
 
 
 def read_sheet(source: Path, lang: str = "en") -> Sheet:
+    """With the first values of each [vary], which are the course's own."""
+    return varied(Sheet(source, lang, [], [], edition_cells(source, lang)), {})
+
+
+def varied(sheet: Sheet, draw: Draw) -> Sheet:
+    """The same sheet with other values."""
     exercises: list[Exercise] = []
     cells: list[NotebookNode] = []
+    values: Values = {}  # of the exercise before
     try:
-        for cell in edition_cells(source, lang):
+        for cell in sheet.template:
             # A mistyped tag would put a solution into the students' copy.
             if unknown := tags(cell) - ROLES - set(LANGUAGES):
                 raise ValueError(f"the tag {min(unknown)!r} is not one of {sorted(ROLES)}")
             if cell.cell_type != "markdown" or tags(cell) or not _SETTINGS.search(cell.source):
                 cells.append(cell)
                 continue
-            before, settings, after = _SETTINGS.split(cell.source, maxsplit=1)
-            exercises.append(_exercise([*cells, *_prose(before)], settings, lang))
-            cells = _prose(after)
+            before, toml, after = _SETTINGS.split(cell.source, maxsplit=1)
+            exercises.append(_exercise([*cells, *_prose(before)], toml, sheet.lang, draw, values))
+            cells, values = _prose(after), exercises[-1].values
         if not exercises or any(tags(cell) & ROLES for cell in cells):
             raise ValueError("an exercise needs a stub, a solution, a check and then a toml block")
     except (ValueError, SyntaxError) as error:
-        raise CourseError(f"{source.name}, exercise {len(exercises) + 1}: {error}") from None
+        raise CourseError(f"{sheet.source.name}, exercise {len(exercises) + 1}: {error}") from None
     if len({exercise.name for exercise in exercises}) < len(exercises):
-        raise CourseError(f"{source.name}: two exercises have the same name")
-    return Sheet(source, lang, exercises, cells)
+        raise CourseError(f"{sheet.source.name}: two exercises have the same name")
+    return replace(sheet, exercises=exercises, ending=_filled(cells, values))
 
 
 def _prose(text: str) -> list[NotebookNode]:
     return [new_markdown_cell(text.strip())] if text.strip() else []
 
 
-def _exercise(cells: list[NotebookNode], toml: str, lang: str) -> Exercise:
-    is_written = tomllib.loads(toml).get("written", False)
+def _filled(cells: list[NotebookNode], values: Values) -> list[NotebookNode]:
+    return [NotebookNode(cell, source=filled(cell.source, values)) for cell in cells]
 
-    def code(role: str) -> str:
-        found = [c.source for c in cells if c.cell_type == "code" and role in tags(c)]
-        if is_written and found:
-            raise ValueError(f"a written question has no python cell tagged {role!r}")
-        if len(found) > 1 or not (found or is_written or role == "hidden"):
-            raise ValueError(f"it has {len(found)} python cells tagged {role!r}, and needs one")
-        return "".join(found)
 
-    stub, solution, check, hidden = map(code, ("stub", "solution", "check", "hidden"))
-    prompt = takewhile(
-        lambda cell: not tags(cell) & ({"solution"} if is_written else {"stub"}), cells
-    )
-    headings = [c for c in prompt if c.cell_type == "markdown" and c.source.startswith("## ")]
+def _exercise(
+    cells: list[NotebookNode], toml: str, lang: str, draw: Draw, earlier: Values
+) -> Exercise:
+    table = tomllib.loads(toml)
+    has_code = not (table.get("written") or is_question(table))
+    prompt = list(takewhile(lambda c: ("stub" if has_code else "solution") not in tags(c), cells))
+    headings = [
+        i for i, c in enumerate(prompt) if c.cell_type == "markdown" and c.source.startswith("## ")
+    ]
     if not headings:
         raise ValueError('its prompt must open with a heading, "## Title"')
+    # What stands above the heading may show the truth of the prediction before.
+    cells = [*_filled(cells[: headings[-1]], earlier), *cells[headings[-1] :]]
+    vary, drawn = read_vary(table), draw.get(str(table.get("name")), {})
+    require_places("\n".join([toml, *(cell.source for cell in cells)]), vary)
+    values = {name: drawn.get(name, choices[0]) for name, choices in vary.items()}
+    cells = _filled(cells, values)
+    stub, solution, check, hidden = _roles(cells, has_code, is_exam=bool(table.get("exam")))
+    settings = read_settings(filled(table, values), solution, lang)
+    if question := settings.question:
+        stub, solution, check = question.stub(lang), question.answer(question.right), question.check
+        cells.insert(len(prompt), NotebookNode(_STUB_CELL, source=stub))
     statements = ast.parse(stub).body
     functions = [node.name for node in statements if isinstance(node, ast.FunctionDef)]
     variables = [
@@ -144,11 +175,29 @@ def _exercise(cells: list[NotebookNode], toml: str, lang: str) -> Exercise:
         for name in ast.walk(node)
         if isinstance(name, ast.Name)
     ]
-    settings = read_settings(toml, solution, lang)
-    if not is_written:
+    if not settings.written:
         require_sound(check, hidden, [*functions, *variables], settings)
     elif settings.parts or settings.messages or settings.forbid:
         raise ValueError("a written question has no part, mistake or forbid")
+    heading = cells[headings[-1]]
     return Exercise(
-        settings, headings[-1], cells, stub, solution, check, hidden, functions, variables
+        settings, heading, cells, stub, solution, check, hidden, functions, variables, values
     )
+
+
+def _roles(cells: list[NotebookNode], has_code: bool, is_exam: bool) -> list[str]:
+    """The stub, the solution, the check and the hidden check."""
+    found = {
+        role: [c.source for c in cells if c.cell_type == "code" and role in tags(c)]
+        for role in ("stub", "solution", "check", "hidden")
+    }
+    if is_exam and has_code and not found["check"]:  # no check of an exam is handed out
+        found |= {"check": found["hidden"], "hidden": []}
+    for role, code in found.items():
+        if code and not has_code:
+            raise ValueError(
+                f"a written question, choice, number or shape has no python cell tagged {role!r}"
+            )
+        if len(code) > 1 or (has_code and not code and role != "hidden"):
+            raise ValueError(f"it has {len(code)} python cells tagged {role!r}, and needs one")
+    return ["".join(code) for code in found.values()]

@@ -28,10 +28,10 @@ def _is_same(exercise: Exercise, work: Work, reference: Reference) -> bool:
 def _is_task(exercise: Exercise, task: dict[str, Any], reference: Reference) -> bool:
     """The copy's check is only compared with ours, and never run."""
     settings = exercise.settings
-    if task["check"].split() != exercise.check.split() or task["written"] != settings.written:
+    if task["check"].split() != exercise.open_check.split() or task["written"] != settings.written:
         return False
     if set(settings.forbid) - set(task["forbid"]) or set(task["allow"]) - set(settings.allow):
         return False
-    if not re.search(r"\bsame\(", exercise.check):
+    if not re.search(r"\bsame\(", exercise.open_check):
         return True
     return judge(reference.traces(exercise, exercise.solution)[0], Key(**task["key"]), {}).passed

@@ -15,8 +15,8 @@ from wordspace.course.exercises.learner import unpack
 from wordspace.course.exercises.verdicts import Key
 
 _PACKED_CHECKS = re.compile(r'(?s)exercises = Exercises\(globals\(\), """([\w+/=\s]*)"""\)')
-_OUR_PROSE = re.compile(r"(prompt|given|terms|hints|ending)-.+|how-to|links|score")
-_OF_EXERCISE = re.compile(r"(?:prompt|terms|answer|check|hints)-(.+)|given-(.+)-\d+")
+_OUR_PROSE = re.compile(r"(prompt|given|terms|hints|model|ending)-.+|how-to|links|score")
+_OF_EXERCISE = re.compile(r"(?:prompt|terms|answer|check|hints|model)-(.+)|given-(.+)-\d+")
 
 
 @dataclass(frozen=True)

@@ -129,6 +129,12 @@ def _settings(english: Block, words: Block | None, lang: str) -> str:
         if isinstance(entries, list) and all(isinstance(e, dict) and "en" in e for e in entries)
     }
     place = (words or english).place
+    if wrong := [option for option in worded.get("option", []) if "why" in option]:
+        reasons = translated.pop("why", [option["why"] for option in wrong])
+        if not isinstance(reasons, list) or len(reasons) != len(wrong):
+            raise place.mistake(f"why needs {len(wrong)} texts, one for each wrong option.")
+        for option, reason in zip(wrong, reasons, strict=True):
+            option[f"why_{lang}"] = reason
     require_known(translated, worded, "list", place)
     for kind, entries in worded.items():
         texts = translated.get(kind, [entry[ORIGINAL] for entry in entries])

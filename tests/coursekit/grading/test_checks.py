@@ -141,7 +141,7 @@ def test_assigning_replaces_no_other_file_unasked(quiz, tmp_path):
 
 def test_a_newer_format_is_refused():
     with pytest.raises(ValueError, match="newer wordspace"):
-        learner.Exercises({}, learner.pack({"format": 3}))
+        learner.Exercises({}, learner.pack({"format": 4}))
 
 
 @pytest.mark.parametrize(

@@ -16,10 +16,13 @@ from typing import Any
 import cloudpickle
 
 from wordspace.course.exercises.fingerprints import Seen, see
+from wordspace.course.exercises.forms import Form, form_of
 from wordspace.course.exercises.plain import decode, encode
+from wordspace.course.exercises.typed import READERS, Unreadable
 
 # Given a name, and pickled arguments if it is a function's, this returns what `respond` does.
 Ask = Callable[[str, bytes | None], Any]
+_MOST_FORMS = 12
 
 
 class _Brief(reprlib.Repr):
@@ -44,7 +47,8 @@ class _Ended(BaseException):
 class Trace:
     """What a check, or one part of it, saw.
 
-    It ends as "finished", "unanswered", "raised", "failed", "short" (of a bar) or "stopped".
+    It ends as "finished", "unanswered", "raised", "failed", "short" (of a bar), "stopped" or
+    "unreadable".
     """
 
     seen: list[Seen] = field(default_factory=list)
@@ -54,6 +58,7 @@ class Trace:
     begun: bool = False  # whether anything was answered
     silent: str = ""  # the call of a function that has never returned anything
     measures: list[str] = field(default_factory=list)  # each figure beside its bar
+    returned: list[tuple[str, Form]] = field(default_factory=list)  # the first uses of the answer
     parts: dict[str, "Trace"] = field(default_factory=dict)
 
 
@@ -92,6 +97,7 @@ class Examination(dict[str, Any]):
     def run(self, check: str) -> Trace:
         for name in re.findall(r"\b(part|at_least|at_most)\(", check):  # else it may be a variable
             self[name] = getattr(self, f"_{name}")
+        self.update({name: reader for name, reader in READERS.items() if name not in self})
         # A hidden check may judge only what the visible one fetched, and ask nothing itself.
         with self._recording(trace := Trace(begun=bool(self._returning))):
             exec(compile(check, "<check>", "exec", optimize=0), self)
@@ -106,6 +112,8 @@ class Examination(dict[str, Any]):
             trace.end, trace.cause = ended.args
         except Interrupted as stop:
             trace.end, trace.cause = "stopped", str(stop)
+        except Unreadable as outcome:
+            trace.end, trace.cause = "unreadable", str(outcome)
         except AssertionError as error:
             trace.end, trace.cause = "failed", str(error)
         except Exception as error:  # the check could not use what the answer gave
@@ -154,6 +162,8 @@ class Examination(dict[str, Any]):
             case ["value", data]:
                 value = decode(data)
                 trace.origin, trace.begun = f"{question} {sign} {_show(value)}", True
+                if len(trace.returned) < _MOST_FORMS:
+                    trace.returned.append((trace.origin, form_of(value)))
                 if value is not None:
                     self._returning.add(name)
                 elif arguments is not None and not trace.silent:

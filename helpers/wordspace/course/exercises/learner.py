@@ -26,6 +26,7 @@ _STYLES = {
 _WRONG = ("✗", "#d9534f")
 _MOST_PACKED_BYTES = 20_000_000
 _ADDED_IN_FORMAT_2 = {"parts": {}, "forbid": [], "allow": [], "written": False}
+_ADDED_IN_FORMAT_3 = {"options": [], "tol": None, "values": {}, "stub": "", "exam": False}
 
 
 def pack(checks: dict[str, Any]) -> str:
@@ -39,7 +40,10 @@ def unpack(packed: str) -> dict[str, Any]:
     checks = json.loads(text)
     if checks["format"] > FORMAT:
         raise ValueError("These exercises were made by a newer wordspace. Upgrade yours.")
-    tasks = {name: _ADDED_IN_FORMAT_2 | task for name, task in checks["tasks"].items()}
+    tasks = {}
+    for name, task in checks["tasks"].items():
+        kind = "written" if task.get("written") else "code"
+        tasks[name] = {"kind": kind} | _ADDED_IN_FORMAT_2 | _ADDED_IN_FORMAT_3 | task
     return {"given": []} | checks | {"tasks": tasks}
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from wordspace.course.exercises.checking import Trace
+from wordspace.course.exercises.forms import Form
 from wordspace.language import tr
 
 OUTCOMES = {
@@ -22,6 +23,10 @@ OUTCOMES = {
     "timeout": "Your code ran past its time limit, or printed a million lines.",
     "out-of-memory": "Your code used more memory than it is allowed.",
     "crashed": "Your code made Python exit.",
+    "not-a-choice": "Answer with the letter of one option, in quotes.",
+    "not-a-number": "Answer with one number.",
+    "not-a-shape": "Answer with a shape: whole numbers in round brackets, with commas between.",
+    "recorded": "Answered. It is marked after you hand it in, so save the notebook.",
     "written": "A person marks this answer.",
 }
 
@@ -34,6 +39,7 @@ class Key:
     stub: list[str] | None = None  # for a stub that runs, as in a bug hunt
     mistakes: dict[str, list[str | None]] = field(default_factory=dict)  # None where it is right
     parts: dict[str, "Key"] = field(default_factory=dict)
+    forms: list[Form] = field(default_factory=list)  # of what the solution gives, use by use
 
     def __post_init__(self) -> None:
         _revive(self)
@@ -127,6 +133,8 @@ def _judge(trace: Trace, key: Key, messages: Mapping[str, str]) -> Verdict:
         return Verdict("passed", detail=measures)
     if trace.end == "stopped":
         return Verdict(trace.cause)
+    if trace.end == "unreadable":
+        return Verdict(trace.cause, detail=trace.origin)
     if _behaves_like(trace, key.stub) or (trace.end == "unanswered" and not trace.begun):
         return Verdict("not-attempted")
     if not wrong and trace.end == "unanswered":
