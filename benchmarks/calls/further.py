@@ -156,6 +156,7 @@ def data_set(name: str, argument: str) -> Job | None:
 
 for _name, _argument in {
     "toy": "en",
+    "everyday": "",
     "stop_words": "zh",
     "word_pairs": "simlex999",
     "is_available": "simlex999",
