@@ -24,7 +24,7 @@ def notebook_body(notebook: NotebookNode, folder: Path, lang: Language) -> Beaut
     for is_answer, run in groupby(cells, lambda cell: "answer" in tags(cell)):
         if is_answer:
             answer = "".join(_cell(cell, folder, lang) for cell in run)
-            html.append(_fold("answer", lang.say("I have predicted: show the answer"), answer))
+            html.append(fold("answer", lang.say("I have predicted: show the answer"), answer))
             continue
         for cell in run:
             for piece in _sections(cell):
@@ -67,7 +67,7 @@ def _cell(cell: NotebookNode, folder: Path, lang: Language) -> str:
         return f'<div class="{boxes}">{html}</div>' if boxes else html
     code = code_block(cell.source)
     if cell.metadata.get("jupyter", {}).get("source_hidden"):
-        code = _fold("drawing", lang.say("Show the code"), code)
+        code = fold("drawing", lang.say("Show the code"), code)
     alt = f'alt="{escape(cell.metadata.get("alt", ""))}"'
     outputs = "".join(
         explorable(output) if is_explorable(output) else as_html(output, folder)
@@ -91,5 +91,5 @@ def _markdown(text: str, folder: Path) -> str:
     return "".join(map(str, html))
 
 
-def _fold(kind: str, caption: str, html: str) -> str:
+def fold(kind: str, caption: str, html: str) -> str:
     return f'<details class="{kind}"><summary>{escape(caption)}</summary>{html}</details>'

@@ -9,6 +9,8 @@ from joblib import Parallel, delayed
 
 from coursekit.book import finishing
 from coursekit.book.pages import Page, edition_of, edition_pages, saved_lesson
+from coursekit.book.practice import page as practice
+from coursekit.book.practice.runtime import Runtime
 from coursekit.files import own_files, remove_own_file, replace_own_file
 from coursekit.slides.deck import deck_html
 from coursekit.slides.fonts import repertoire, subset
@@ -26,12 +28,16 @@ _MATHS_FONTS = "output/chtml/fonts/woff-v2"
 Files = dict[str, bytes]
 
 
-def build_site(lessons: list[Path], folder: Path, *, force: bool = False) -> Path:
-    """Write the book, and return its front page."""
+def build_site(
+    lessons: list[Path], folder: Path, *, force: bool = False, runtime: Runtime | None = None
+) -> Path:
+    """Write the book, and return its front page. Its exercises run only with a `runtime`."""
+    runtime = runtime or Runtime()
     editions = {code: language_of(s, code) for s in lessons for code in languages_of(s)}
-    jobs = [delayed(_edition)(lessons, lang, [*editions.values()]) for lang in editions.values()]
+    languages = [*editions.values()]
+    jobs = [delayed(_edition)(lessons, lang, languages, runtime) for lang in languages]
     jobs += [delayed(_deck)(source, lang) for lang in editions.values() for source in lessons]
-    files = dict(_shared_files())
+    files = dict(_shared_files()) | practice.shared_files(runtime)
     for made in Parallel(n_jobs=-1)(jobs):
         files |= made
     for name in _left_over(folder, files):
@@ -60,7 +66,9 @@ def _deck(source: Path, lang: Language) -> Files:
     return {f"{_prefix(lang)}slides/{name_of(source)}.html": html.encode()}
 
 
-def _edition(lessons: list[Path], lang: Language, editions: list[Language]) -> Files:
+def _edition(
+    lessons: list[Path], lang: Language, editions: list[Language], runtime: Runtime
+) -> Files:
     pages, prefix, index = edition_pages(lessons, lang), _prefix(lang), []
     files: Files = {}
     addresses = {page.origin: f"{prefix}{page.name}.html" for page in pages}
@@ -71,6 +79,8 @@ def _edition(lessons: list[Path], lang: Language, editions: list[Language]) -> F
     addresses |= {DOCS / p.origin.name: addresses[p.origin] for p in pages if p.headings}
     for page in pages:
         root = "../" * addresses[page.origin].count("/")
+        if page.kind == "exercises":
+            files |= practice.furnish(page, pages, lang, runtime, root)
         finishing.name_headings(page)
         finishing.redirect_links(page, addresses, root)
         finishing.let_wide_things_scroll(page)

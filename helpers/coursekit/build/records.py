@@ -46,13 +46,13 @@ def is_current(notebook: Path, code: list[str]) -> bool:
 def _record(code: list[str], modules: Iterable[str]) -> dict[str, object]:
     return {
         "code": _digest([json.dumps(code).encode()]),
-        "library": _library_digest(),
+        "library": library_digest(),
         "modules": {name: _digest(_contents([Path(name)])) for name in modules},
     }
 
 
 @cache
-def _library_digest() -> str:
+def library_digest() -> str:
     """Its code and labels, and the manifest that pins the data."""
     names = sorted(path.relative_to(_LIBRARY).parts for path in _LIBRARY.rglob("*.*"))
     files = [

@@ -1,8 +1,10 @@
 """The commands that make lecture slides and the web book."""
 
+import webbrowser
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from threading import Thread
 from typing import Annotated
 
 import typer
@@ -65,8 +67,29 @@ def book(
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the site.")],
     lessons: Lessons = None,
     force: Force = False,
+    serve: Annotated[
+        bool, typer.Option("--serve", help="Then open it in a browser, where its exercises run.")
+    ] = False,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port for --serve.")] = 8642,
 ) -> None:
     """Make the web book: a static site, from the saved outputs. It runs no lesson."""
+    from coursekit.book.practice.fetching import NoRuntimeError
+    from coursekit.book.practice.runtime import load_runtime
+    from coursekit.book.practice.serving import BookServer
     from coursekit.book.site import build_site
 
-    typer.echo(f"Open {build_site(chosen_sources(lessons), output.expanduser(), force=force)}")
+    sources, folder = chosen_sources(lessons), output.expanduser()
+    try:
+        runtime = load_runtime()
+    except NoRuntimeError as error:
+        runtime = None
+        lack = "The book will lack Pyodide, NumPy and CodeMirror, so readers cannot run code"
+        typer.echo(f"{lack}: {error}", err=True)
+    front = build_site(sources, folder, force=force, runtime=runtime)
+    if not serve:
+        typer.echo(f"Open {front}")
+        return
+    with BookServer(folder, port) as server, suppress(KeyboardInterrupt):
+        typer.echo(f"The book is at {server.address} until you press Ctrl+C.")
+        Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+        server.serve_forever()

@@ -57,7 +57,7 @@ def test_only_a_change_to_code_labels_or_claims_runs_a_lesson_again(
 def test_a_change_to_the_library_runs_it_again(tea, runs, tmp_path_factory, monkeypatch, file):
     library = shutil.copytree(records._LIBRARY, tmp_path_factory.mktemp("copy") / "wordspace")
     monkeypatch.setattr(records, "_LIBRARY", library)
-    monkeypatch.setattr(records, "_library_digest", records._library_digest.__wrapped__)
+    monkeypatch.setattr(records, "library_digest", records.library_digest.__wrapped__)
     build(tea)
     (library / file).write_text("# changed", encoding="utf-8")
     build(tea, if_changed=True)

@@ -1,0 +1,1 @@
+"""Exercise pages that a reader can answer and have checked, with nothing installed."""
