@@ -113,7 +113,7 @@ def pytest_collect_file(file_path, parent):
 
 def pytest_collection_modifyitems(items):
     """The lessons are the longest jobs, so they start first and the workers finish together."""
-    items.sort(key=lambda item: -int(item.path.name[:2]) if item.path in LESSONS else 0)
+    items.sort(key=lambda item: -int(item.path.name[:2]) if item.path in LESSONS else 1)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,11 +1,14 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import pytest
 
 from coursekit import CourseError
 from coursekit.build.lesson import build
+from coursekit.exercises.reference import Reference
+from coursekit.exercises.source import read_sheet
 from coursekit.source.lessons import read_source
 from coursekit.source.paths import find_source
 
@@ -26,6 +29,15 @@ def test_building_twice_gives_the_same_bytes(source):
     assert (code.outputs[0].text, code.execution_count) == ("茶 42\n", 1)
     assert code.metadata == {"tags": ["nbval-ignore-output"]}
     assert build(source).read_bytes() == first
+
+
+@pytest.mark.slow
+def test_a_lesson_that_is_built_after_a_sheet_has_its_figures(source):
+    Reference(read_sheet(Path(__file__).parent / "grading" / "quiz.md", "en"))
+    drawing = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()"
+    source.write_text(f"```python\n{drawing}\n```\n", encoding="utf-8")
+    [cell] = nbformat.read(build(source), as_version=4).cells
+    assert ["image/png" in output.get("data", {}) for output in cell.outputs] == [True]
 
 
 def test_a_failing_lesson_leaves_its_notebook_alone(source):

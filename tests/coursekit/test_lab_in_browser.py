@@ -48,13 +48,11 @@ def serve(folder, lang):
         command += [f"--IdentityProvider.token={(token := secrets.token_hex())}"]
         command += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
         command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    # Grading in this process chooses a backend that draws nothing, which no learner has.
-    inherited = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
     with (
         (folder / "log").open("wb") as log,
         subprocess.Popen(
             [*command, "--no-browser", f"--port={port}"],
-            env=inherited | dict.fromkeys(own, str(folder / "jupyter")),
+            env=os.environ | dict.fromkeys(own, str(folder / "jupyter")),
             stdout=subprocess.PIPE,
             stderr=log,
             encoding="utf-8",

@@ -1,11 +1,13 @@
 """Putting the editions, their decks and their shared files together as one site."""
 
 import json
+import multiprocessing
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from joblib import Parallel, delayed
+from joblib import cpu_count
 
 from coursekit.book import finishing
 from coursekit.book.pages import Page, edition_of, edition_pages, saved_lesson
@@ -35,11 +37,13 @@ def build_site(
     runtime = runtime or Runtime()
     editions = {code: language_of(s, code) for s in lessons for code in languages_of(s)}
     languages = [*editions.values()]
-    jobs = [delayed(_edition)(lessons, lang, languages, runtime) for lang in languages]
-    jobs += [delayed(_deck)(source, lang) for lang in editions.values() for source in lessons]
     files = dict(_shared_files()) | practice.shared_files(runtime)
-    for made in Parallel(n_jobs=-1)(jobs):
-        files |= made
+    # joblib's own pool takes a worker's caches for a leak, and replaces the worker with a warning.
+    with ProcessPoolExecutor(min(cpu_count(), 8), multiprocessing.get_context("spawn")) as pool:
+        jobs = [pool.submit(_edition, lessons, lang, languages, runtime) for lang in languages]
+        jobs += [pool.submit(_deck, source, lang) for lang in languages for source in lessons]
+        for job in jobs:
+            files |= job.result()
     for name in _left_over(folder, files):
         remove_own_file(folder / name, force=force, root=folder)
     for name, content in files.items():

@@ -64,8 +64,8 @@ class Reference:
     @contextmanager
     def at_work(self) -> Iterator[None]:
         """Where the sheet's code runs: in silence, among copies of its files."""
-        os.environ.setdefault("MPLBACKEND", "Agg")  # a figure must not open a window
         with (
+            _without_windows(),
             chdir(self._folder.name),
             redirect_stdout(io.StringIO()),
             warnings.catch_warnings(action="ignore"),
@@ -162,6 +162,18 @@ class Reference:
 
     def _error(self, exercise: Exercise, fault: str) -> CourseError:
         return CourseError(f"{self.sheet.source.name}, exercise {exercise.name}: {fault}")
+
+
+@contextmanager
+def _without_windows() -> Iterator[None]:
+    """Only for a while: a kernel that inherited this setting would show no figures."""
+    before = os.environ.get("MPLBACKEND")
+    os.environ["MPLBACKEND"] = "Agg"
+    try:
+        yield
+    finally:
+        del os.environ["MPLBACKEND"]
+        os.environ.update({"MPLBACKEND": before} if before else {})
 
 
 def _key(trace: Trace) -> Key:
