@@ -18,7 +18,8 @@ from coursekit import CourseError
 from coursekit.exercises.data_files import copy_files, for_checks
 from coursekit.exercises.questions import EXACT
 from coursekit.exercises.source import Exercise, Sheet
-from wordspace.course.exercises.checking import Examination, Trace, describe_error, respond
+from wordspace.course.exercises.checking import Examination, Trace, respond
+from wordspace.course.exercises.crashes import cell_name, describe_crash
 from wordspace.course.exercises.shortcuts import find_shortcut
 from wordspace.course.exercises.usage import Usage
 from wordspace.course.exercises.verdicts import (
@@ -77,7 +78,8 @@ class Reference:
         if shortcut := self._shortcut(exercise, answer):
             return shortcut, shortcut
         pairs = zip(self.traces(exercise, answer), self.keys(exercise), strict=False)
-        visible, *hidden = (judge(*pair, exercise.settings.messages) for pair in pairs)
+        messages, lang = exercise.settings.messages, self.sheet.lang
+        visible, *hidden = (judge(*pair, messages, lang) for pair in pairs)
         return visible, with_hidden(visible, *hidden) if hidden else visible
 
     def traces(self, exercise: Exercise, answer: str) -> list[Trace]:
@@ -152,11 +154,11 @@ class Reference:
     ) -> dict[str, Any]:
         try:
             with self.at_work():
-                exec(code, namespace)
+                exec(compile(code, cell_name(code), "exec"), namespace)
         except Exception as error:
-            fault = f"its {part} raised {describe_error(error)}"
+            fault = f"its {part} raised {describe_crash(error, namespace)}"
             if isinstance(error, FileNotFoundError):
-                fault += ". Put the file beside the source, and list it in the exercise's `files`."
+                fault += "\nPut the file beside the source, and list it in the exercise's `files`."
             raise self._error(exercise, fault) from None
         return namespace
 

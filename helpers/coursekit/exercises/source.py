@@ -64,6 +64,11 @@ class Exercise:
         return self.settings.question.reading if self.settings.question else ""
 
     @property
+    def has_only_hidden_check(self) -> bool:
+        """As an exam may. It then stands as `check`."""
+        return {"check", "hidden"} & set().union(*map(tags, self.cells)) == {"hidden"}
+
+    @property
     def explanation(self) -> list[NotebookNode]:
         return [c for c in self.cells if c.cell_type == "markdown" and "solution" in tags(c)]
 

@@ -2,7 +2,6 @@
 
 import ast
 import codeop
-import linecache
 import re
 import traceback
 from collections.abc import Callable, Iterator
@@ -10,7 +9,7 @@ from functools import cache, partial
 from types import ModuleType
 from typing import Any
 
-from wordspace.course.exercises.checking import describe_error
+from wordspace.course.exercises.crashes import cell_name, describe_crash, describe_error
 
 _OF_IPYTHON = re.compile(r"\b(display|get_ipython|IPython|await)\b")
 # Errors for want of what a student's own computer had: a package, file, keyboard or network.
@@ -49,7 +48,7 @@ def run_cell(module: ModuleType, code: str) -> str:
         *place, message = "".join(traceback.format_exception_only(error)).splitlines()
         errors.insert(0, "\n".join([f"{message} (line {error.lineno})", *place[1:]])[:400])
     except BaseException as error:
-        errors.insert(0, describe_error(error))
+        errors.insert(0, describe_crash(error, vars(module)))
     return "\n".join(errors[:_MOST_ERRORS])
 
 
@@ -61,8 +60,7 @@ def _statements(module: ModuleType, code: str) -> Iterator[Callable[[], object]]
         for place, part in enumerate(parts, 1):
             yield partial(_run_in_shell, shell, part, is_shown=place == len(parts))
         return
-    name = f"<cell {hash(code)}>"
-    linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
+    name = cell_name(code)
     compiler: Any = codeop.Compile()  # which remembers a `from __future__` import
     for node in tree.body:
         if node is tree.body[-1] and isinstance(node, ast.Expr):

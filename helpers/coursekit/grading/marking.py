@@ -22,16 +22,16 @@ from coursekit.grading.session import Session
 from coursekit.grading.versions import differing
 from coursekit.grading.work import Work
 from wordspace.course.exercises.checking import Examination, Trace
+from wordspace.course.exercises.definitions import defined, find_renamed
 from wordspace.course.exercises.shortcuts import find_shortcut
 from wordspace.course.exercises.usage import Usage
-from wordspace.course.exercises.verdicts import Verdict, judge, with_hidden
+from wordspace.course.exercises.verdicts import MISSING, Verdict, judge, with_hidden
 
 Snapshots = Mapping[str, bytes]  # by the code of a given cell
 
 _GIVEN_SECONDS = 120
 _MOST_STOPS = 3  # among the cells of one exercise
 _MOST_SHOWN = 20_000  # characters of a student's code, and of its output, in the feedback
-_MISSING = ("not-attempted", "unfinished")
 _FAILED_IMPORT = re.compile(r"^(ModuleNotFound|Import)Error:", re.MULTILINE)
 _UNKNOWN_NAME = re.compile(r"^NameError:", re.MULTILINE)
 
@@ -115,8 +115,8 @@ class _Marking:
         coded = [exercise for exercise in exercises if not exercise.settings.written]
         for exercise in coded:
             # The answer may stand further down, in a cell of the student's own.
-            if (own := marks[exercise.name]).verdict.outcome in _MISSING:
-                marks[exercise.name] = replace(own, verdict=self._visible(exercise))
+            if (own := marks[exercise.name]).verdict.outcome in MISSING:
+                marks[exercise.name] = replace(own, verdict=self._second(exercise))
         # Hidden checks come last, and no text from the student's process is kept after them.
         # Otherwise an answer could store their inputs and print them into its own feedback.
         for exercise in coded:
@@ -139,13 +139,21 @@ class _Marking:
         if exercise.settings.written:
             return Mark(Verdict("not-attempted"), code, output[:_MOST_SHOWN])
         verdict = self._visible(exercise)
-        if fault and verdict.outcome in _MISSING:
+        if fault and verdict.outcome in MISSING:
             verdict = fault
             self._note_errors(exercise, fault.detail)
             output = output.replace(f"{fault.detail}\n", "") if fault.detail else output
         output = self._given_error + output + self._session.take_printed()
         held = "given-failed" if self._given_error else ""
         return Mark(verdict, code, output[:_MOST_SHOWN], held=held)
+
+    def _second(self, exercise: Exercise) -> Verdict:
+        if (verdict := self._visible(exercise)).outcome not in MISSING:
+            return verdict
+        sheet, cells = self._reference.sheet, self._work.cells.get(exercise.name, [])
+        ours = defined(sheet.given).union(*(other.functions for other in sheet.exercises))
+        as_python = list(map(TransformerManager().transform_cell, cells))
+        return find_renamed(as_python, exercise.stub, exercise.functions, ours) or verdict
 
     def _run_given(self, code: str) -> None:
         kind = "load" if code in self._snapshots else "run"
@@ -202,7 +210,12 @@ class _Marking:
         except Stopped as stop:
             return Verdict(str(stop))
         trace = self._run_check(exercise, exercise.check, restoring="")
-        return judge(trace, reference.keys(exercise)[0], settings.messages)
+        verdict = judge(trace, reference.keys(exercise)[0], settings.messages, self._work.lang)
+        if not exercise.has_only_hidden_check:
+            return verdict
+        self._session.take_printed()
+        parts = {name: replace(part, detail="") for name, part in verdict.parts.items()}
+        return replace(verdict, detail="", parts=parts)
 
     def _hidden(self, exercise: Exercise) -> Verdict:
         # Later cells may have reused its names.

@@ -21,7 +21,7 @@ from coursekit.grading.confinement import ENVIRONMENT, Confinement
 from coursekit.grading.orphans import exit_with
 from coursekit.grading.results import Result, well_formed
 from coursekit.grading.work import Work
-from wordspace.course.exercises.checking import describe_error
+from wordspace.course.exercises.crashes import describe_error
 
 _references: dict[Path, Reference] = {}  # filled only in the processes of a pool
 

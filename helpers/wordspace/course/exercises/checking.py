@@ -15,9 +15,10 @@ from typing import Any
 
 import cloudpickle
 
+from wordspace.course.exercises.crashes import LONGEST, describe_crash, describe_error
 from wordspace.course.exercises.fingerprints import Seen, see
 from wordspace.course.exercises.forms import Form, form_of
-from wordspace.course.exercises.plain import decode, encode
+from wordspace.course.exercises.plain import NotPlain, decode, encode
 from wordspace.course.exercises.typed import READERS, Unreadable
 
 # Given a name, and pickled arguments if it is a function's, this returns what `respond` does.
@@ -55,6 +56,7 @@ class Trace:
     end: str = "finished"
     cause: str = ""  # the names without an answer, the error, or the mistake that was named
     origin: str = ""  # the last use of the answer
+    is_stuck: bool = False  # whether it failed because it could not use what the answer gave
     begun: bool = False  # whether anything was answered
     silent: str = ""  # the call of a function that has never returned anything
     measures: list[str] = field(default_factory=list)  # each figure beside its bar
@@ -72,13 +74,10 @@ def respond(namespace: Mapping[str, Any], name: str, arguments: bytes | None) ->
         return _blank(name) if value is ... else ["value", encode(value)]
     except NotImplementedError:
         return _blank(name)
+    except NotPlain as error:
+        return ["opaque", error.kind]
     except (Exception, SystemExit) as error:
-        return ["raised", describe_error(error)]
-
-
-def describe_error(error: BaseException) -> str:
-    kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
-    return f"{kind}: {error}"[:400]
+        return ["raised", describe_crash(error, namespace)]
 
 
 class Examination(dict[str, Any]):
@@ -116,8 +115,8 @@ class Examination(dict[str, Any]):
             trace.end, trace.cause = "unreadable", str(outcome)
         except AssertionError as error:
             trace.end, trace.cause = "failed", str(error)
-        except Exception as error:  # the check could not use what the answer gave
-            trace.end, trace.cause = "failed", describe_error(error)
+        except Exception as error:
+            trace.end, trace.cause, trace.is_stuck = "failed", describe_error(error), True
         if trace.end == "raised":  # so that a mistake can be known by its error
             self._same({"raised": trace.cause.partition(":")[0]})
         self._trace = outer
@@ -172,7 +171,10 @@ class Examination(dict[str, Any]):
                     trace.silent = ""
                 return value
             case ["raised", str(error)]:
-                raise _Ended("raised", error[:400])
+                raise _Ended("raised", error[:LONGEST])
+            case ["opaque", str(kind)]:
+                trace.origin, trace.begun = f"{question} {sign} <{kind[:60]}>", True
+                raise NotPlain(kind[:60])
         blank = [other for other in self._variables if self._ask(other, None) == _blank(other)]
         trace.begun |= len(blank) < len(self._variables)
         raise _Ended("unanswered", ", ".join(dict.fromkeys([name, *blank])))

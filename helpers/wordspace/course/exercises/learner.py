@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import zlib
 from functools import partial
 from html import escape
@@ -11,9 +12,10 @@ from IPython.display import display
 
 from wordspace.course.exercises import FORMAT
 from wordspace.course.exercises.checking import Examination, respond
+from wordspace.course.exercises.definitions import defined, find_renamed, is_stub
 from wordspace.course.exercises.shortcuts import find_shortcut
 from wordspace.course.exercises.usage import Usage
-from wordspace.course.exercises.verdicts import Key, Verdict, figure, judge
+from wordspace.course.exercises.verdicts import MISSING, Key, Verdict, figure, judge
 from wordspace.language import tr
 
 _STYLES = {
@@ -21,8 +23,24 @@ _STYLES = {
     "partial": ("◐", "#d99a1f"),
     "unfinished": ("◐", "#d99a1f"),
     "not-attempted": ("○", "#8a8a8a"),
+    "not-run": ("○", "#8a8a8a"),
+    "not-checked": ("○", "#8a8a8a"),
     "written": ("✎", "#8a8a8a"),
+    "recorded": ("✎", "#8a8a8a"),
 }
+_NOTES = {
+    "written": "marked by a person",
+    "recorded": "marked after you hand it in",
+    "not-run": "its cells need running",
+    "not-checked": "not checked yet",
+}
+_WAITING, _MARKED_LATER = {"not-run", "not-checked"}, {"written", "recorded"}
+_NO_SCORE = (
+    "No score yet. Run each answer's cell and its check. "
+    "After a restart, they all need running again."
+)
+_LEFT_OUT = "An exercise counts once its answer's cell and its check have been run."
+_UNKNOWN_NAME = re.compile(r"NameError: name '(\w+)' is not defined")
 _WRONG = ("✗", "#d9534f")
 _MOST_PACKED_BYTES = 20_000_000
 _ADDED_IN_FORMAT_2 = {"parts": {}, "forbid": [], "allow": [], "written": False}
@@ -68,24 +86,40 @@ class Exercises:
 
     def total(self) -> None:
         """Add up the points, by the latest check of each exercise."""
-        lines, score, is_complete = [], 0.0, True
+        lines, score, outcomes = [], 0.0, set()
         for name, task in self._tasks.items():
-            verdict, note = self._verdicts.get(name), ""
-            if task["written"]:
-                verdict, note = Verdict("written"), tr("marked by a person", self._lang)
-            elif not verdict:
-                verdict, note = Verdict("not-attempted"), tr("not checked yet", self._lang)
+            verdict = self._latest(name)
             parts = {part: about["points"] for part, about in task["parts"].items()}
             earned = verdict.earns(task["points"], parts)
             sign, _ = _STYLES.get(verdict.outcome, _WRONG)
-            line = f"{sign} {figure(earned):>2} / {figure(task['points']):<2} {task['title']}"
-            lines.append(f"{line}  ({note})" if note else line)
+            shown = "?" if verdict.outcome in _MARKED_LATER else figure(earned)
+            line = f"{sign} {shown:>2} / {figure(task['points']):<2} {task['title']}"
+            note = _NOTES.get(verdict.outcome)
+            lines.append(f"{line}  ({tr(note, self._lang)})" if note else line)
             score += earned
-            is_complete &= verdict.outcome in ("passed", "written")
+            outcomes.add(verdict.outcome)
         most = sum(task["points"] for task in self._tasks.values())
-        _, colour = _STYLES["passed" if is_complete else "not-attempted"]
         message = tr("Score: {} of {}", self._lang).format(figure(score), figure(most))
+        if outcomes & _WAITING and outcomes <= {*_WAITING, "written"}:
+            message = tr(_NO_SCORE, self._lang)
+        elif outcomes & _WAITING:
+            lines.append(tr(_LEFT_OUT, self._lang))
+        elif "recorded" in outcomes and all(
+            t["exam"] or t["written"] for t in self._tasks.values()
+        ):
+            message = tr("Your answers are marked after you hand them in.", self._lang)
+        _, colour = _STYLES["passed" if outcomes <= {"passed", *_MARKED_LATER} else "not-attempted"]
         _show(message, "\n".join(lines), colour)
+
+    def _latest(self, name: str) -> Verdict:
+        task = self._tasks[name]
+        if task["written"]:
+            return Verdict("written")
+        waiting = Verdict("not-run" if self._undefined(task) else "not-checked")
+        return self._verdicts.get(name, waiting)
+
+    def _undefined(self, task: dict[str, Any]) -> list[str]:
+        return [n for n in (*task["functions"], *task["variables"]) if n not in self._namespace]
 
     def _shortcut(self, task: dict[str, Any]) -> Verdict | None:
         if not task["forbid"]:
@@ -97,7 +131,38 @@ class Exercises:
     def _examine(self, task: dict[str, Any]) -> Verdict:
         ask = partial(respond, self._namespace)
         examination = Examination(self._namespace, task["functions"], task["variables"], ask)
-        return judge(examination.run(task["check"]), Key(**task["key"]), task["messages"])
+        trace = examination.run(task["check"])
+        verdict = judge(trace, Key(**task["key"]), task["messages"], self._lang)
+        if task["exam"] and verdict.passed:
+            verdict = self._record(task)
+        if verdict.passed:
+            return verdict
+        causes = " ".join(each.cause for each in (trace, *trace.parts.values()))
+        unrun = {*_UNKNOWN_NAME.findall(causes)} & defined(self._given) - self._namespace.keys()
+        if verdict.outcome in MISSING:
+            if renamed := self._renamed(task):
+                return renamed
+            if verdict.outcome == "not-attempted":
+                unrun.update(self._undefined(task))
+        return Verdict("not-run", detail=", ".join(sorted(unrun))) if unrun else verdict
+
+    def _record(self, task: dict[str, Any]) -> Verdict:
+        """An exam's answer is only looked for."""
+        values = {n: self._namespace.get(n, ...) for n in (*task["functions"], *task["variables"])}
+        blank = [
+            n for n, value in values.items() if value is ... or is_stub(value, n, task["stub"])
+        ]
+        if len(blank) == len(values):
+            return Verdict("not-attempted")
+        # A function that is as it was may be the sound one of a bug hunt.
+        missing = [name for name in blank if values[name] is ...]
+        return Verdict("unfinished", detail=", ".join(missing)) if missing else Verdict("recorded")
+
+    def _renamed(self, task: dict[str, Any]) -> Verdict | None:
+        """In the cell that was run last, checks aside."""
+        cells = [c for c in self._namespace.get("_ih", []) if not c.startswith("exercises.")]
+        ours = defined(self._given).union(*(each["functions"] for each in self._tasks.values()))
+        return find_renamed(cells[-1:], task["stub"], task["functions"], ours)
 
     def _part_line(self, task: dict[str, Any], name: str, whole: Verdict) -> str:
         label, points = task["parts"][name]["label"], figure(task["parts"][name]["points"])

@@ -14,6 +14,14 @@ _CONTAINERS = {"list": list, "tuple": tuple, "set": frozenset, "dict": dict}
 _PLAIN_KINDS = "biufU"  # booleans, integers, floats and strings
 
 
+class NotPlain(TypeError):
+    """A value of a kind that no check can be given."""
+
+    def __init__(self, kind: str) -> None:
+        super().__init__(f"a {kind} is not a real number, string, array, list, set or dict")
+        self.kind = kind
+
+
 def encode(value: Any) -> Any:
     """Something that JSON can hold, in which every list begins with the kind of its value."""
     if value is None or isinstance(value, int | float | str):
@@ -31,7 +39,7 @@ def encode(value: Any) -> Any:
         return _array(np.asarray(value.detach() if hasattr(value, "detach") else value))
     if isinstance(value, SupportsFloat):
         return float(value)
-    raise TypeError(f"a {type(value).__name__} is not a number, string, array, list, set or dict")
+    raise NotPlain(type(value).__name__)
 
 
 def decode(data: Any) -> Any:
@@ -58,7 +66,7 @@ def _array(array: np.ndarray[Any, Any]) -> Any:
     if array.dtype.kind == "O" or (array.ndim == 0 and array.dtype.kind in _PLAIN_KINDS):
         return encode(array.tolist())
     if array.dtype.kind not in _PLAIN_KINDS:
-        raise TypeError(f"the result holds {array.dtype}, and not real numbers or strings")
+        raise NotPlain(str(array.dtype))
     return ["array", array.dtype.str, list(array.shape), base64.b64encode(array.tobytes()).decode()]
 
 

@@ -33,13 +33,13 @@ class Usage:
         self._names: dict[str, _Binding] = {}
         self._stars: list[Dotted] = []
         self._numbers: dict[str, float] = {}
-        statements = [statement for cell in given for statement in _statements(cell)]
+        sheets_own = [statement for cell in given for statement in statements(cell)]
         self._imported: dict[str, _Binding] = {}
-        for statement in statements:
+        for statement in sheets_own:
             if isinstance(statement, ast.Import | ast.ImportFrom):
                 self._import(statement, self._imported)
-        ours = set(map(ast.dump, statements))
-        for statement in (statement for cell in cells for statement in _statements(cell)):
+        ours = set(map(ast.dump, sheets_own))
+        for statement in (statement for cell in cells for statement in statements(cell)):
             self._bind(statement, is_given=ast.dump(statement) in ours, is_certain=True)
 
     def of(self, names: Iterable[str]) -> set[Dotted]:
@@ -68,7 +68,7 @@ class Usage:
             return
         if isinstance(node, ast.Assign | ast.AnnAssign):
             self._numbers = constants(node, self._numbers)
-        replaced, changed = _targets(node)
+        replaced, changed = targets(node)
         value = getattr(node, "value", None)
         if is_given:
             self._names |= {name: _Binding(alias=(name,)) for name in replaced}
@@ -149,7 +149,7 @@ class Usage:
         return ("",)
 
 
-def _statements(cell: str) -> Iterator[ast.stmt]:
+def statements(cell: str) -> Iterator[ast.stmt]:
     """IPython has turned a magic such as %time into a call, whose last argument is the code."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -164,7 +164,7 @@ def _statements(cell: str) -> Iterator[ast.stmt]:
                     [ast.Constant(magic), *_, ast.Constant(str(code))],
                 )
             ) if magic in _WRAPPING_MAGICS:
-                yield from _statements(code)
+                yield from statements(code)
             case _:
                 yield statement
 
@@ -178,7 +178,7 @@ def _attribute(node: ast.AST) -> tuple[ast.expr, str] | None:
     return None
 
 
-def _targets(statement: ast.AST) -> tuple[set[str], set[str]]:
+def targets(statement: ast.AST) -> tuple[set[str], set[str]]:
     """The names that a statement sets anew, and those whose value it changes."""
     if isinstance(statement, _DEFINITIONS):
         return {statement.name}, set()

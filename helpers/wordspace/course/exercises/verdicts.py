@@ -1,11 +1,11 @@
 """Judging what a check saw, and saying so in the learner's language."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from wordspace.course.exercises.checking import Trace
-from wordspace.course.exercises.forms import Form
+from wordspace.course.exercises.forms import Form, agree, written
 from wordspace.language import tr
 
 OUTCOMES = {
@@ -16,6 +16,12 @@ OUTCOMES = {
     "no-return": "Your function returns nothing. Is a `return` missing?",
     "wrong": "This is not the right value.",
     "wrong-shape": "This result is not of the shape or size that the task asks for.",
+    "unusable": "The check cannot work with what your answer gave. Compare it with the task.",
+    "renamed": "Your function's name is not the one that the check calls. Keep the given name.",
+    "not-run": (
+        "These names are not defined. Run the cells above, and keep their names. "
+        "After a restart, every cell needs running again, your answers too."
+    ),
     "short": "The result does not reach the bar.",
     "forbidden": "Your answer uses something that this exercise does not allow.",
     "error": "Your code raised an error.",
@@ -29,6 +35,7 @@ OUTCOMES = {
     "recorded": "Answered. It is marked after you hand it in, so save the notebook.",
     "written": "A person marks this answer.",
 }
+MISSING = ("not-attempted", "unfinished")
 
 
 @dataclass
@@ -93,13 +100,18 @@ def signature(trace: Trace) -> list[str]:
     return [*(seen.fingerprint() for seen in trace.seen), _ending(trace)]
 
 
-def judge(trace: Trace, key: Key, messages: Mapping[str, str]) -> Verdict:
+def judge(trace: Trace, key: Key, messages: Mapping[str, str], lang: str = "en") -> Verdict:
     """The parts count only if everything outside them is right."""
-    outside = _judge(trace, key, messages)
+    outside = _with_form(_judge(trace, key, messages), [(trace, key)], lang)
     if not trace.parts or not outside.passed:
         return outside
     pairs = {name: (part, key.parts.get(name, Key())) for name, part in trace.parts.items()}
-    whole = of_parts({name: _judge(*pair, messages) for name, pair in pairs.items()})
+    whole = of_parts(
+        {
+            name: _with_form(_judge(*pair, messages), [(trace, key), pair], lang)
+            for name, pair in pairs.items()
+        }
+    )
     untouched = all(_is_untouched(*pair) for pair in [(trace, key), *pairs.values()])
     return Verdict("not-attempted") if untouched and not whole.passed else whole
 
@@ -150,12 +162,39 @@ def _judge(trace: Trace, key: Key, messages: Mapping[str, str]) -> Verdict:
         return Verdict("error", mistake, f"{trace.origin}\n{trace.cause}")
     if first is None and trace.end == "short":
         return Verdict("short", mistake, measures)
+    if first is None and trace.is_stuck:  # its error is about the check's code, not the learner's
+        return Verdict("unusable", detail=trace.origin)
     if first is None:
         cause = "" if mistake else trace.cause
         return Verdict("wrong", mistake, f"{trace.origin}\n{cause}".strip())
     seen = trace.seen[first]
     shaped = first < len(key.solution) and seen.has_shape_of(key.solution[first])
     return Verdict("wrong" if shaped else "wrong-shape", mistake, seen.origin)
+
+
+def _with_form(verdict: Verdict, checks: list[tuple[Trace, Key]], lang: str) -> Verdict:
+    """Adds what form a result had, if the solution's has another.
+
+    `checks` ends with the one that was judged. A part also uses the results of the whole.
+    """
+    if verdict.outcome not in ("wrong", "wrong-shape", "short", "unusable"):
+        return verdict
+    for trace, key in checks:
+        for (origin, form), wanted in zip(trace.returned, key.forms, strict=False):
+            if agree(form, wanted, sizes=True):
+                continue
+            is_compared = verdict.outcome == "wrong-shape" and origin == verdict.detail
+            if is_compared or not agree(form, wanted, sizes=False):
+                told = [
+                    origin,
+                    tr("Its form: {}", lang).format(written(form, lang)),
+                    tr("The form wanted: {}", lang).format(written(wanted, lang)),
+                ]
+                # A bar's mistake is a guess from a score, which the wrong form explains better.
+                mistake = "" if verdict.outcome == "short" else verdict.mistake
+                return Verdict("wrong-shape", mistake, "\n".join(told))
+            break  # after another size, the check may have asked other things
+    return replace(verdict, detail=verdict.detail or checks[0][0].origin)
 
 
 def _is_untouched(trace: Trace, key: Key) -> bool:
