@@ -166,11 +166,28 @@ def test_can_get_tries_once_says_how_and_sees_a_later_download(
     assert datasets.can_get("tea", MODEL)
 
 
+def test_weights_listed_apart_are_fetched_only_by_their_own_name(download, go_offline, tmp_path):
+    hashes = {"model.safetensors": sha256(b"weights")}
+    store.models()["weights"] = store.models()[MODEL] | {"part_of": MODEL, "sha256": hashes}
+    assert datasets.can_get(MODEL) and not datasets.can_get("weights")
+    model_file(MODEL, "config.json").with_name("model.safetensors").write_bytes(b"weights")
+    assert download("--to", "all.zip")[0] == 0
+    go_offline()
+    assert download("--from", "all.zip")[0] == 0
+    folder = tmp_path / datasets.model_path("weights")
+    assert {p.name: p.read_bytes() for p in folder.iterdir()} == {
+        "config.json": CONFIG,
+        "model.safetensors": b"weights",
+    }
+
+
 def test_every_download_is_pinned():
     for entry in store.manifest().values():
         if "githubusercontent" in entry.get("url", ""):
             assert re.search("/[0-9a-f]{40}/", entry["url"])
     assert all(re.fullmatch("[0-9a-f]{40}", m["revision"]) for m in store.models().values())
+    for name, model in store.models().items():
+        assert model["revision"] == store.models()[model.get("part_of", name)]["revision"]
 
 
 def test_a_model_is_one_folder_wherever_its_files_came_from(listed, download, tmp_path):

@@ -35,17 +35,22 @@ def host_of(name: str) -> str:
     return "the Hub" if name in models() else urlsplit(manifest()[name]["url"]).netloc
 
 
+def _whole(name: str) -> str:
+    """The Hub's name for a model. The manifest may list its large files under another."""
+    return str(models()[name].get("part_of", name))
+
+
 def is_here(name: str) -> bool:
     """Whether a set or a model can be loaded with no download."""
     if name in models():
-        return all(stored_file(name, filename) for filename in models()[name]["sha256"])
+        return all(stored_file(_whole(name), filename) for filename in models()[name]["sha256"])
     return is_available(name)
 
 
 def fetch(name: str) -> list[Path]:
     """The files of a set or a model, in the manifest's order, downloaded if need be."""
     if name in models():
-        return [model_file(name, filename) for filename in models()[name]["sha256"]]
+        return [model_file(_whole(name), filename) for filename in models()[name]["sha256"]]
     return [packages.wheel_file(name) if name in packages.wheels() else verified(name)]
 
 
@@ -86,7 +91,9 @@ def model_path(name: str) -> str:
     name: a model of the lessons, such as "google/flan-t5-small".
     """
     require_choice(models(), name=name)
-    files = dict(zip(models()[name]["sha256"], fetch(name), strict=True))
+    files: dict[str, Path] = {}
+    for part in dict.fromkeys([_whole(name), name]):
+        files.update(zip(models()[part]["sha256"], fetch(part), strict=True))
     folder = files["config.json"].parent
     for filename, path in files.items():
         if path != folder / filename:  # it was downloaded, and the others came in a bundle
