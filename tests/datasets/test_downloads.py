@@ -7,6 +7,7 @@ import threading
 import zipfile
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
 
 import pooch
 import pytest
@@ -43,7 +44,8 @@ def listed(tmp_path, monkeypatch):
     snapshot = tmp_path / "hub" / "models--some--model" / "snapshots" / model["revision"]
     snapshot.mkdir(parents=True)
     (snapshot / "config.json").write_bytes(CONFIG)
-    monkeypatch.setattr(store, "_listed", lambda: entries | {"models": {MODEL: model}})
+    models = {MODEL: model}
+    monkeypatch.setattr(store, "_listed", lambda: entries | {"models": models})
     monkeypatch.setattr(optional, "_out_of_reach", set())
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
@@ -166,7 +168,7 @@ def test_can_get_tries_once_says_how_and_sees_a_later_download(
     assert datasets.can_get("tea", MODEL)
 
 
-def test_weights_listed_apart_are_fetched_only_by_their_own_name(download, go_offline, tmp_path):
+def test_weights_listed_apart_are_fetched_only_by_their_own_name(download, go_offline):
     hashes = {"model.safetensors": sha256(b"weights")}
     store.models()["weights"] = store.models()[MODEL] | {"part_of": MODEL, "sha256": hashes}
     assert datasets.can_get(MODEL) and not datasets.can_get("weights")
@@ -174,7 +176,7 @@ def test_weights_listed_apart_are_fetched_only_by_their_own_name(download, go_of
     assert download("--to", "all.zip")[0] == 0
     go_offline()
     assert download("--from", "all.zip")[0] == 0
-    folder = tmp_path / datasets.model_path("weights")
+    folder = Path(datasets.model_path("weights"))
     assert {p.name: p.read_bytes() for p in folder.iterdir()} == {
         "config.json": CONFIG,
         "model.safetensors": b"weights",
