@@ -1,6 +1,8 @@
 """What holds for every lesson's exercises. Choose one lesson with -k 02."""
 
 import ast
+import itertools
+import random
 import re
 import shutil
 from functools import cache
@@ -26,6 +28,7 @@ each_lesson = pytest.mark.parametrize(
     "source", [pytest.param(exercises_of(s), id=name_of(s)[:2]) for s in all_sources()[1:]]
 )
 FREE_HELPERS = {"tokenize", "tr", "datasets", "display"}
+DRAWS = {"en": 40, "zh": 8}  # the editions share their values
 sheet_of = cache(read_sheet)
 
 
@@ -123,6 +126,32 @@ def test_solutions_earn_full_marks_and_wrong_answers_their_messages(source, lang
     result = mark("", solved, reference, Confinement(enabled=bool(shutil.which("bwrap"))))
     assert {name: m.verdict for name, m in result.marks.items() if not m.verdict.passed} == {}
     assert result.status == "ok"
+
+
+@pytest.mark.slow
+@each_lesson
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_with_any_students_values_solutions_pass_and_mistakes_are_told_apart(source, lang):
+    varying = [e for e in sheet_of(source, lang).exercises if e.settings.vary]
+    if not varying:
+        pytest.skip("nothing in this sheet varies")
+    draws = [{} for _ in range(DRAWS[lang])]
+    for exercise in varying:
+        vary = exercise.settings.vary
+        combinations = list(itertools.product(*vary.values()))
+        random.Random(0).shuffle(combinations)
+        for draw, values in zip(draws, combinations, strict=False):
+            draw[exercise.name] = dict(zip(vary, values, strict=True))
+    base, faults = Reference(sheet_of(source, lang)), []
+    for draw in filter(None, draws):
+        reference = base.varied(draw)
+        for exercise in (e for e in reference.sheet.exercises if e.name in draw):
+            answers = {"": exercise.solution} | exercise.settings.wrong_answers
+            for name, answer in answers.items() if not exercise.settings.written else ():
+                _, graded = reference.verdicts(exercise, answer)
+                if graded.passed == bool(name) or graded.mistake != name:
+                    faults.append((exercise.name, exercise.values, name, graded.mistake))
+    assert faults == []
 
 
 @pytest.mark.slow

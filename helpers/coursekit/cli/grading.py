@@ -21,12 +21,34 @@ def assign(
     lesson: Lesson,
     output: Folder,
     lang: Annotated[Lang, Option(help="The edition to hand out.")] = "en",
+    roster: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="A class list: each student gets their own numbers."),
+    ] = None,
+    seed: Annotated[
+        str,
+        Option(
+            metavar="TEXT",
+            help="What the numbers are drawn from. Default: the one kept, or a random one.",
+        ),
+    ] = "",
+    column: Annotated[str, Option(metavar="TITLE", help="The roster's column to fill in.")] = "",
     force: Annotated[bool, Option("--force", help="Replace a different file there.")] = False,
 ) -> None:
     """Write the students' copy of a lesson's exercises, without solutions or hidden checks."""
     from coursekit.exercises.source import find_sheet
     from coursekit.grading.assign import assign as write_copy
+    from coursekit.grading.assign import assign_each
 
+    if roster:
+        copies, kept = assign_each(
+            find_sheet(lesson), output, roster, lang, seed=seed, column=column, force=force
+        )
+        echo(f"Wrote a folder for each of {len(copies)} students in {output}")
+        echo(f"Keep {kept}, and hand it to nobody: it holds the seed, and `grade` needs it.")
+        return
+    if seed or column:
+        raise BadParameter("--seed and --column need a class list", param_hint="--roster")
     for path in write_copy(find_sheet(lesson), output, lang, force=force):
         echo(f"Wrote {path}")
 
@@ -111,6 +133,12 @@ def grade(
     echo(f"Wrote {', '.join(graded.written)} in {output}")
     for notice in graded.notices:
         echo(printable(notice))
+    for own in graded.standings:
+        if own.is_solution_notebook:
+            echo(printable(f"{own.person.id} handed in the notebook of solutions."))
+        elif own.like_solutions:
+            names = ", ".join(own.like_solutions)
+            echo(printable(f"{own.person.id} has answers that match the solutions: {names}."))
     doubts = {
         "not on the roster": sum(not own.on_roster for own in graded.standings),
         "with new work under an override": sum(own.is_stale for own in graded.standings),

@@ -21,8 +21,7 @@ KINDS = ("exercises", "solutions")
 
 def visible_keys(sheet: Sheet) -> dict[str, Key]:
     """Each edition has its own, since its examples and data may differ."""
-    reference = Reference(sheet)
-    return {exercise.name: reference.keys(exercise)[0] for exercise in sheet.exercises}
+    return Reference(sheet).visible_keys()
 
 
 def linked_notebook(sheet: Sheet, keys: Mapping[str, Key], kind: str) -> NotebookNode:

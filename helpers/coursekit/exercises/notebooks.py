@@ -1,14 +1,15 @@
 """A sheet as a notebook, to be answered or with its solutions."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
-from string import ascii_uppercase
-from typing import Any
+from typing import Any, NamedTuple
 
 import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from coursekit.exercises.questions import lettered
 from coursekit.exercises.source import ROLES, Exercise, Sheet
 from coursekit.source.lessons import KERNEL
 from coursekit.source.tags import tags
@@ -31,8 +32,20 @@ exercises = Exercises(globals(), """
 {}""")'''
 
 
+class Owner(NamedTuple):
+    """The student for whom a copy's values were drawn."""
+
+    id: str
+    label: str
+
+
 def notebook(
-    sheet: Sheet, keys: Mapping[str, Key], *, solved: bool = False, models: bool = False
+    sheet: Sheet,
+    keys: Mapping[str, Key],
+    *,
+    solved: bool = False,
+    models: bool = False,
+    owner: Owner | None = None,
 ) -> NotebookNode:
     """`keys` holds the key of each exercise's visible check.
 
@@ -45,7 +58,11 @@ def notebook(
             start = [cell.id for cell in section].index(f"prompt-{exercise.name}")
             text = tr(_HOW_TO, sheet.lang).format(figure(sheet.points))
             how_to = new_markdown_cell(text, id="how-to")
-            section[start:start] = [how_to, _setup(sheet, keys)]
+            section[start:start] = [
+                *_dedication(owner, sheet.lang),
+                how_to,
+                _setup(sheet, keys, owner),
+            ]
         cells += section
     cells += [_copy(cell, f"ending-{i}") for i, cell in enumerate(sheet.ending)]
     cells.append(new_markdown_cell(f"## {tr('Your score', sheet.lang)}", id="score"))
@@ -92,8 +109,7 @@ def terms(exercise: Exercise, lang: str) -> str:
     settings = exercise.settings
     parts = [f"- **{_worth(p.points, lang)}** · {p.label}" for p in settings.parts.values()]
     options = settings.question.options if settings.question else []
-    paragraphs = [f"**{ascii_uppercase[i]}.** {option}" for i, option in enumerate(options)]
-    paragraphs.append("\n".join(parts))
+    paragraphs = [lettered(options), "\n".join(parts)]
     for text, words in (("Do not use: {}.", settings.forbid), ("You may use: {}.", settings.allow)):
         names = [tr(METHODS[word][0], lang) if word in METHODS else f"`{word}`" for word in words]
         paragraphs += [tr(text, lang).format(", ".join(names))] if names else []
@@ -127,10 +143,19 @@ def _task(exercise: Exercise, number: int, key: Key) -> dict[str, Any]:
     }
 
 
-def _setup(sheet: Sheet, keys: Mapping[str, Key]) -> NotebookNode:
+def _dedication(owner: Owner | None, lang: str) -> Iterator[NotebookNode]:
+    if owner:
+        # As character references, a name's signs are neither Markdown, HTML nor mathematics.
+        name = re.sub(r"[^\w ]|_", lambda sign: f"&#{ord(sign[0])};", owner.label)
+        text = tr("This copy has its own numbers, for {}. Hand in no other copy.", lang)
+        yield new_markdown_cell(text.format(name), id="owner")
+
+
+def _setup(sheet: Sheet, keys: Mapping[str, Key], owner: Owner | None) -> NotebookNode:
     tasks = {e.name: _task(e, number, keys[e.name]) for number, e in enumerate(sheet.exercises, 1)}
     comment = tr("Run this cell to load the checks.", sheet.lang)
-    packed = pack({"lang": sheet.lang, "tasks": tasks, "given": sheet.given})
+    checks = {"lang": sheet.lang, "tasks": tasks, "given": sheet.given}
+    packed = pack(checks | {"owner": owner.id} if owner else checks)
     cell = _code(_SETUP.format(comment, packed), "setup")
     cell.metadata["editable"] = False
     cell.metadata["jupyter"] = {"source_hidden": True}

@@ -42,6 +42,10 @@ class Question:
         return f"same({self.reading}, tol={self.tol})"
 
 
+def lettered(options: list[str]) -> str:
+    return "\n\n".join(f"**{ascii_uppercase[i]}.** {option}" for i, option in enumerate(options))
+
+
 def is_question(table: dict[str, Any]) -> bool:
     return bool(table.keys() & _KINDS)
 
@@ -74,13 +78,13 @@ def _choice(
         require(option, {lang}, {"right", "why", *LANGUAGES, *(f"why_{x}" for x in LANGUAGES)})
     if not 2 <= len(options) <= len(ascii_uppercase) or "mistake" in table:
         raise ValueError("a choice has 2 to 26 [[option]], and no [[mistake]]")
-    lettered = dict(zip(ascii_uppercase, options, strict=False))
-    right = [letter for letter, option in lettered.items() if switch(option, "right")]
-    if len(right) != 1 or "why" in lettered[right[0]]:
+    by_letter = dict(zip(ascii_uppercase, options, strict=False))
+    right = [letter for letter, option in by_letter.items() if switch(option, "right")]
+    if len(right) != 1 or "why" in by_letter[right[0]]:
         raise ValueError("exactly one [[option]] has `right = true`, and that one has no `why`")
     question = Question("choice", variable, f'"{right[0]}"', [o[lang] for o in options], EXACT)
     mistakes = []
-    for letter, option in lettered.items():
+    for letter, option in by_letter.items():
         if why in option:
             name, code = f"option-{letter.lower()}", question.answer(f'"{letter}"')
             mistakes.append({"name": name, lang: option[why], "code": code})

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import chdir, contextmanager, redirect_stdout
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,7 +18,9 @@ from weakref import finalize
 from coursekit import CourseError
 from coursekit.exercises.data_files import copy_files, for_checks
 from coursekit.exercises.questions import EXACT
-from coursekit.exercises.source import Exercise, Sheet
+from coursekit.exercises.reach import Reach, reach
+from coursekit.exercises.source import Exercise, Sheet, varied
+from coursekit.exercises.varying import Draw
 from wordspace.course.exercises.checking import Examination, Trace, respond
 from wordspace.course.exercises.crashes import cell_name, describe_crash
 from wordspace.course.exercises.shortcuts import find_shortcut
@@ -38,29 +41,40 @@ _LONG_TASK = 60  # seconds allowed, above which a solution is not run just to le
 class Reference:
     """A sheet whose given code and solutions have run, in this process."""
 
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
-        self._folder = TemporaryDirectory()
-        finalize(self, self._folder.cleanup)
-        copy_files(for_checks(sheet), Path(self._folder.name))
+    def __init__(self, sheet: Sheet, base: "Reference | None" = None) -> None:
+        """`base` is the same sheet with other values. What they do not reach is taken from it."""
+        self.sheet, self._base = sheet, base
+        self.anew: Reach = reach(base.sheet, sheet) if base else Reach(set(), set())
+        self._folder: TemporaryDirectory[str] = base._folder if base else TemporaryDirectory()
+        if not base:
+            finalize(self, self._folder.cleanup)
+            copy_files(for_checks(sheet), Path(self._folder.name))
         self.given: dict[str, dict[str, Any]] = {}  # what each exercise's checks may use
         self._before: dict[str, dict[str, Any]] = {}  # and its answer: earlier solutions too
         self._solved: dict[str, dict[str, Any]] = {}
+        self._set_by: dict[tuple[str, int], dict[str, Any]] = {}  # each given cell of an exercise
         self._traces: dict[tuple[str, str], list[Trace]] = {}
         self._keys: dict[str, list[Key]] = {}
         given: dict[str, Any] = {"__name__": "__main__"}
         solved = dict(given)
         for exercise in sheet.exercises:
-            old = dict(given)
-            for code in exercise.given:
-                self._run(exercise, "given code", code, given)
-            self.given[exercise.name] = dict(given)
-            new = {name: value for name, value in given.items() if old.get(name, ...) is not value}
-            self._before[exercise.name] = solved | new
-            solved = self._run(exercise, "solution", exercise.solution, solved | new)
-            self._solved[exercise.name] = solved
-            if shortcut := self._shortcut(exercise, exercise.solution):
+            name, old = exercise.name, dict(given)
+            self._run_given(exercise, given)
+            self.given[name] = dict(given)
+            before = self._before[name] = solved | _changes(old, given)
+            if shared := self._sharing(exercise):
+                solved = before | _changes(shared._before[name], shared._solved[name])
+            else:
+                solved = self._run(exercise, "solution", exercise.solution, dict(before))
+            self._solved[name] = solved
+            if not base and (shortcut := self._shortcut(exercise, exercise.solution)):
                 raise self._error(exercise, f"its solution uses the forbidden {shortcut.detail}")
+
+    def varied(self, draw: Draw) -> "Reference":
+        return Reference(varied(self.sheet, draw), self) if draw else self
+
+    def visible_keys(self) -> dict[str, Key]:
+        return {exercise.name: self.keys(exercise)[0] for exercise in self.sheet.exercises}
 
     @contextmanager
     def at_work(self) -> Iterator[None]:
@@ -84,6 +98,8 @@ class Reference:
 
     def traces(self, exercise: Exercise, answer: str) -> list[Trace]:
         """What the visible check sees of an answer, and the hidden one if the first is content."""
+        if shared := self._sharing(exercise):
+            return shared.traces(exercise, answer)
         if (exercise.name, answer) not in self._traces:
             is_solution = answer == exercise.solution
             namespace = self._solved[exercise.name]
@@ -103,6 +119,8 @@ class Reference:
 
     def keys(self, exercise: Exercise) -> list[Key]:
         """The keys of the visible check and of the hidden one."""
+        if shared := self._sharing(exercise):
+            return shared.keys(exercise)
         compares = re.search(r"\bsame\(", exercise.check + exercise.hidden)
         if not compares and (exercise.settings.written or exercise.settings.seconds > _LONG_TASK):
             return [Key(), Key()]
@@ -124,6 +142,18 @@ class Reference:
             self._keys[exercise.name] = keys
         return self._keys[exercise.name]
 
+    def _sharing(self, exercise: Exercise) -> "Reference | None":
+        return None if exercise.name in self.anew.exercises else self._base
+
+    def _run_given(self, exercise: Exercise, given: dict[str, Any]) -> None:
+        for i, code in enumerate(exercise.given):
+            if self._base and code not in self.anew.given:
+                given |= self._base._set_by[exercise.name, i]
+                continue
+            old = dict(given)
+            self._run(exercise, "given code", code, given)
+            self._set_by[exercise.name, i] = _changes(old, given)
+
     def _right(self, exercise: Exercise) -> list[Key]:
         traces = self.traces(exercise, exercise.solution)
         for trace in (part for whole in traces for part in (whole, *whole.parts.values())):
@@ -144,7 +174,7 @@ class Reference:
     def _shortcut(self, exercise: Exercise, answer: str) -> Verdict | None:
         if not (settings := exercise.settings).forbid:
             return None
-        earlier = self.sheet.exercises[: self.sheet.exercises.index(exercise)]
+        earlier = takewhile(lambda other: other.name != exercise.name, self.sheet.exercises)
         cells = [code for other in earlier for code in (*other.given, other.solution)]
         usage = Usage([*cells, *exercise.given, answer], self.sheet.given)
         return find_shortcut(usage, exercise.answers, settings.forbid, settings.allow, "en")
@@ -176,6 +206,10 @@ def _without_windows() -> Iterator[None]:
     finally:
         del os.environ["MPLBACKEND"]
         os.environ.update({"MPLBACKEND": before} if before else {})
+
+
+def _changes(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in new.items() if old.get(name, ...) is not value}
 
 
 def _key(trace: Trace) -> Key:

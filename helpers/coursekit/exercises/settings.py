@@ -1,7 +1,7 @@
 """The toml block that ends an exercise: its name, points, parts, hints and usual mistakes."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from coursekit.exercises.questions import Question, is_question, read_question
@@ -33,9 +33,10 @@ class Settings:
     hints: list[str]
     messages: dict[str, str]  # by the mistake's name
     wrong_answers: dict[str, str]  # likewise
-    question: Question | None
-    exam: bool
-    vary: dict[str, list[Any]]
+    # Grade folders hold a digest of the repr, so it must not change for an unchanged source.
+    question: Question | None = field(repr=False)
+    exam: bool = field(repr=False)
+    vary: dict[str, list[Any]] = field(repr=False)
 
     @property
     def kind(self) -> str:

@@ -1,5 +1,6 @@
 """An exercise's [vary] table: the values that {{name}} may stand for."""
 
+import json
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -14,6 +15,10 @@ def read_vary(table: dict[str, Any]) -> dict[str, list[Any]]:
     vary = table.get("vary", {})
     if not isinstance(vary, dict) or not all(isinstance(v, list) and v for v in vary.values()):
         raise ValueError("each line of [vary] is a list of values, such as n = [8, 10, 12]")
+    try:
+        json.dumps(vary)
+    except TypeError:
+        raise ValueError("write a date or a time in [vary] in quotes") from None
     return vary
 
 

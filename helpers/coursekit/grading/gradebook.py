@@ -3,19 +3,21 @@
 import base64
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from coursekit import CourseError
 from coursekit.exercises.source import Sheet
 from coursekit.grading import overrides
+from coursekit.grading.copies import Copy, Register, read_register, register_path, with_own_values
 from coursekit.grading.exports import feedback_zip, grades_table
 from coursekit.grading.folder import EDITED, Folder
 from coursekit.grading.intake import Intake
 from coursekit.grading.members import Member, members
 from coursekit.grading.names import find
 from coursekit.grading.platforms import Person
+from coursekit.grading.published import has_explanations, matching_solutions
 from coursekit.grading.records import Record, digest
 from coursekit.grading.reports import pages
 from coursekit.grading.results import Ungradable
@@ -24,8 +26,17 @@ from coursekit.grading.rosters.base import Roster, Score, Terms
 from coursekit.grading.standings import Standing, standing
 from coursekit.grading.submissions import Submission
 from coursekit.grading.tables import MOST_BYTES, to_csv
-from coursekit.grading.work import Reader
+from coursekit.grading.work import Reader, Work
 from wordspace.language import tr
+
+_WHOSE_COPY = (
+    "other-copy: the copy is not the one that {} lists for that student, or they cannot be found "
+    "there. Give a --roster that has both of their ids, or mark those exercises in overrides.csv."
+)
+_NO_SEED = (
+    "other-copy: {} is not beside the source. Put it back, or run assign again with the same "
+    "--roster and --seed."
+)
 
 
 class Gradebook:
@@ -38,6 +49,8 @@ class Gradebook:
         self._roster: Roster | None = None
         self._class: list[Member] = []
         self._sent_by_hand: set[str] = set()  # in this run, under no platform's name
+        self._register: Register | None = None
+        self._given: dict[str, list[Copy]] = {}  # by the id of who handed in
         self._decisions: overrides.Decisions = {}
 
     def take(
@@ -97,6 +110,32 @@ class Gradebook:
                     "the student's full name, or put it in a folder named as the group's is."
                 )
 
+    def read_copies(self) -> None:
+        """The folder keeps who was given what, in case the file is lost or begun anew next term."""
+        saved = self.folder.state.get("copies")
+        kept = Register.from_dict(saved) if saved else None
+        found = read_register(register_path(self._sheets["en"]))
+        if kept and found and kept.seed == found.seed:
+            kept.copies |= found.copies
+        if register := kept or found:
+            self._register, self.folder.state["copies"] = register, asdict(register)
+            for person, record, entry, _ in self._class:
+                copy = register.copy_of(person, entry)
+                self._given.setdefault(record.person.id, []).extend([copy] if copy else [])
+
+    def basis_of(self, record: Record, common: str) -> str:
+        given = [[copy.student, copy.draw] for copy in self._given.get(record.person.id, [])]
+        return digest([common, given]) if self._register else common
+
+    def work_of(self, record: Record) -> tuple[Work, str]:
+        """With the values to check it by, and a note of its file and of whose copy it is."""
+        work, note = self.reader.work(record.handins)
+        given = self._given.get(record.person.id, [])
+        work = with_own_values(work, given, self._register, self._sheets["en"])
+        if work.foreign and work.owner:
+            note += f" ({tr('made for {}', work.lang).format(work.owner)})"
+        return work, note
+
     def read_decisions(self) -> None:
         people = [*{p.id: p for m in self._class for p in (m.person, m.group) if p}.values()]
         path, past = self.folder.path / overrides.FILE, self.folder.state["exercises"]
@@ -155,6 +194,9 @@ class Gradebook:
         if self._roster:
             totals = (own.total or 0 for own in self.standings())
             notices += self._roster.notices(totals, lang)
+        if any(own.status == "other-copy" for own in self.standings()):
+            text = _WHOSE_COPY if self._register else _NO_SEED
+            notices.append(tr(text, lang).format(register_path(self._sheets["en"]).name))
         if removed := [record.person.id for record in self.records.values() if record.removed]:
             notices.append(tr("Removed: {}.", lang).format(", ".join(removed)))
         return notices
@@ -182,6 +224,12 @@ class Gradebook:
             self._sheets["en"],
             accepts_copy=record.accepted == self._source,
             on_roster=bool(entry) or not self._roster,
+        )
+        sheet = self._sheets.get(own.result.lang, self._sheets["en"])
+        own = replace(
+            own,
+            like_solutions=matching_solutions(own.result, sheet),
+            is_solution_notebook=has_explanations(record.handins, sheet),
         )
         return replace(own, group=self._standing(Member(group, record, entry))) if group else own
 

@@ -5,11 +5,14 @@ import keyword
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cache
 from itertools import combinations
 
 _RUN = 5  # tokens
 _LEAST_SHARED = 20  # rare runs, which a short answer does not have
 _LEAST_SHARE = 0.8  # of the rare runs of the answer that has fewer
+_LEAST_TELLING = 30  # runs of a solution that the task does not give away
+_LEAST_FOLLOWED = 0.9
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|\S")
 _KEPT_NAMES = {*keyword.kwlist, *dir(builtins)}
 
@@ -31,6 +34,19 @@ def alike(answers: Mapping[str, str], ours: Iterable[str], *, is_code: bool) -> 
             joined = set(pair).union(*(group for group in groups if group & set(pair)))
             groups = [*(group for group in groups if not group & joined), joined]
     return sorted(map(sorted, groups))
+
+
+def follows(answer: str, solution: str, given: tuple[str, ...], *, is_code: bool) -> bool:
+    """Whether it holds nearly all of a solution that is long enough to be written otherwise."""
+    telling = _telling_runs(solution, given, is_code)
+    if len(telling) < _LEAST_TELLING:
+        return False
+    return len(telling & _runs(answer, is_code)) >= _LEAST_FOLLOWED * len(telling)
+
+
+@cache
+def _telling_runs(solution: str, given: tuple[str, ...], is_code: bool) -> set[tuple[str, ...]]:
+    return _runs(solution, is_code).difference(*(_runs(text, is_code) for text in given))
 
 
 def _runs(text: str, is_code: bool) -> set[tuple[str, ...]]:

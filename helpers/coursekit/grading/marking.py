@@ -74,12 +74,16 @@ def mark(
     confinement: Confinement,
     snapshots: Snapshots | None = None,
 ) -> Result:
+    reference = reference.varied(work.draw)
+    snapshots = {
+        code: s for code, s in (snapshots or {}).items() if code not in reference.anew.given
+    }
     exercises = reference.sheet.exercises
     marks = {exercise.name: Mark(Verdict("not-attempted")) for exercise in exercises}
     with closing(Session(replace(confinement, files=handed_out(reference.sheet)))) as session:
         if work.cells:
             with reference.at_work():
-                marks = _Marking(session, reference, work, snapshots or {}).marks()
+                marks = _Marking(session, reference, work, snapshots).marks()
     unlike = differing(work, reference)
     for exercise in exercises:
         name, own = exercise.name, marks[exercise.name]
@@ -89,10 +93,12 @@ def mark(
             own = replace(own, verdict=Verdict("written"), held="needs-marking")
         elif name in unlike and not own.verdict.passed and (work.cells or work.prose):
             own = replace(own, held="other-version")
+        if name in work.foreign and (work.cells or work.prose):
+            own = replace(own, held="other-copy")
         marks[name] = own
     attempted = any(own.verdict.outcome != "not-attempted" for own in marks.values())
     status = session.stops[0] if session.stops else "ok" if attempted else "blank"
-    return Result(student, status, lang=work.lang, marks=marks)
+    return Result(student, status, lang=work.lang, marks=marks, draw=work.draw)
 
 
 class _Marking:

@@ -40,6 +40,12 @@ def use_option(student: str, version: int) -> str:
     return f'--use "{shown}={version}"'
 
 
+def id_key(cell: str) -> str:
+    """What stays of an id in any case, and after a spreadsheet has dropped its zeros."""
+    key = as_id(plain(cell))
+    return key.lstrip("0") or key
+
+
 def letters(name: str) -> str:
     return str(regex.sub(r"[\W_]", "", plain(name)))
 

@@ -15,7 +15,8 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from coursekit.exercises.source import Exercise, Sheet
+from coursekit.exercises.questions import lettered
+from coursekit.exercises.source import Exercise, Sheet, varied
 from coursekit.grading.likeness import alike
 from coursekit.grading.names import use_option
 from coursekit.grading.overrides import as_cell
@@ -62,7 +63,7 @@ def pages(
         texts["answers.html"] = _render("answers.html", sheet, lang, {"questions": questions})
     for own in (*standings, *(own for own in authors(standings) if own.person.group_number)):
         read_as = own.result.lang if own.result.marks else lang
-        edition = sheets.get(read_as, sheets["en"])
+        edition = _as_given(sheets.get(read_as, sheets["en"]), own)
         texts[page_name(own.person.id)] = _render("feedback.html", edition, read_as, {"own": own})
     used = Counter(char for text in texts.values() for char in sorted(set(_CHINESE.findall(text))))
     face = _chinese_face({char for char, _ in used.most_common(_MOST_GLYPHS)}) if used else ""
@@ -83,7 +84,9 @@ def feedback_notebook(own: Standing, sheets: dict[str, Sheet]) -> bytes:
         return Markup("<!--task-->")
 
     lang = own.result.lang if own.result.lang in sheets else "en"
-    page = _render("feedback.html", sheets[lang], lang, {"own": own, "task": set_aside})
+    page = _render(
+        "feedback.html", _as_given(sheets[lang], own), lang, {"own": own, "task": set_aside}
+    )
     body = page.partition("<body>")[2].rpartition("</body>")[0].strip()
     # On one line and without its signs, nothing that a person typed is taken for Markdown or maths.
     body = re.sub(r"[\r\n`\\]", lambda found: f"&#{ord(found[0])};", body)
@@ -98,6 +101,10 @@ def feedback_notebook(own: Standing, sheets: dict[str, Sheet]) -> bytes:
     return json.dumps(
         {"cells": [cell], "metadata": about, "nbformat": 4, "nbformat_minor": 5}
     ).encode()
+
+
+def _as_given(sheet: Sheet, own: Standing) -> Sheet:
+    return varied(sheet, own.result.draw) if own.result.draw else sheet
 
 
 def _chinese_face(characters: set[str]) -> str:
@@ -184,6 +191,8 @@ def _prose(exercise: Exercise, *, solution: bool = False) -> str:
     start = next(i for i, cell in enumerate(exercise.cells) if cell is exercise.heading)
     cells = [cell for cell in exercise.cells[start:] if cell.cell_type == "markdown"]
     text = "\n\n".join(cell.source for cell in cells if ("solution" in tags(cell)) == solution)
+    if exercise.settings.question and not solution:
+        text += f"\n\n{lettered(exercise.settings.question.options)}"
     return text if solution else text.partition("\n")[2]
 
 

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from coursekit.exercises.varying import Draw
 from wordspace.course.exercises.verdicts import Verdict
 
 STATUSES = {
@@ -16,6 +17,7 @@ STATUSES = {
     "by-hand": "Marked by a person.",
     "needs-marking": "A written answer awaits a person's mark.",
     "other-version": "This copy lacks an exercise, or has another version. A person must look.",
+    "other-copy": "This is not known to be the student's own copy. A person must look.",
     "given-failed": "Code that came with the exercises failed. A person must look.",
     "could-not-run": "It needs a package, file or input that the grader lacks. A person must look.",
     "missing": "Nothing was handed in.",
@@ -28,7 +30,7 @@ STATUSES = {
     "pending": "Not graded yet. Run the same command again.",
 }
 # These leave an exercise to a person.
-HOLDS = ("other-version", "given-failed", "could-not-run", "needs-marking")
+HOLDS = ("other-copy", "other-version", "given-failed", "could-not-run", "needs-marking")
 
 
 class Ungradable(Exception):
@@ -51,6 +53,7 @@ class Result:
     note: str = ""
     lang: str = "en"
     marks: dict[str, Mark] = field(default_factory=dict)  # by exercise; empty if not graded
+    draw: Draw = field(default_factory=dict)  # the values that it was checked with
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Result":

@@ -75,11 +75,13 @@ def grade_class(
         book.use(options.use)
         book.remove(options.remove)
         book.enrol(options.roster, options.column, options.scale)
+        book.read_copies()
         book.read_decisions()
         for record in book.records.values():
             failed = record.result and record.result.status in ("error", "pending")
-            if options.regrade or failed or record.basis != basis:
-                record.result, record.basis = None, basis
+            own_basis = book.basis_of(record, basis)
+            if options.regrade or failed or record.basis != own_basis:
+                record.result, record.basis = None, own_basis
             if options.accept_other_versions:
                 record.accepted = content
         folder.withdraw()  # first, so that not even a full disk leaves an old score standing
@@ -102,7 +104,7 @@ def _mark_waiting(
         if not record.result and not record.removed:
             student = record.person.id
             try:
-                works[student], files[student] = book.reader.work(record.handins)
+                works[student], files[student] = book.work_of(record)
             except Ungradable as fault:
                 record.result = Result(student, fault.args[0], fault.args[1][:500])
                 book.folder.save(record)
@@ -120,6 +122,7 @@ def _content(sheets: dict[str, Sheet]) -> str:
     """A digest of what decides a mark: the code, the settings and the data files."""
     parts = [
         [repr(e.settings), e.heading.source, e.given, e.stub, e.solution, e.check, e.hidden]
+        + [[c.source for c in sheet.template]] * bool(e.settings.vary or e.settings.exam)
         for sheet in sheets.values()
         for e in sheet.exercises
     ]

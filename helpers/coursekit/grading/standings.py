@@ -1,7 +1,7 @@
 """Each student's marks as they stand: the automatic ones, and over them a person's."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from coursekit.exercises.source import Sheet
 from coursekit.grading.overrides import ADJUSTMENT, Decision, has_changed
@@ -36,6 +36,8 @@ class Standing:
     uncounted: dict[str, Decision]  # about exercises that the source no longer has
     on_roster: bool
     group: "Standing | None" = None  # the one that handed this work in
+    like_solutions: list[str] = field(default_factory=list)  # exercises whose answers match them
+    is_solution_notebook: bool = False
 
     @property
     def total(self) -> float | None:
@@ -59,6 +61,7 @@ class Standing:
         """Those without a score come first, then those with a doubt, then the lowest scores."""
         doubtful = self.is_stale or self.uncounted or not self.on_roster or self.status != "ok"
         doubtful = doubtful or self.record.passed_over
+        doubtful = doubtful or self.like_solutions or self.is_solution_notebook
         if self.total is None:
             return (1 if self.status in ("needs-marking", "missing") else 0), 0
         return (2 if doubtful or not self.total else 3), self.total

@@ -30,6 +30,8 @@ def _is_task(exercise: Exercise, task: dict[str, Any], reference: Reference) -> 
     settings = exercise.settings
     if task["check"].split() != exercise.open_check.split() or task["written"] != settings.written:
         return False
+    if settings.exam and settings.question and task["options"] != settings.question.options:
+        return False  # no key tells that they were put in another order
     if set(settings.forbid) - set(task["forbid"]) or set(task["allow"]) - set(settings.allow):
         return False
     if not re.search(r"\bsame\(", exercise.open_check):

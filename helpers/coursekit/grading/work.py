@@ -4,18 +4,19 @@ import re
 import zlib
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from coursekit.exercises.notebooks import notebook
-from coursekit.exercises.source import Sheet
+from coursekit.exercises.source import Sheet, varied
+from coursekit.exercises.varying import Draw
 from coursekit.grading.handins import Cell, Handin, tidy
-from coursekit.grading.results import Ungradable
+from coursekit.grading.results import Ungradable, well_formed
 from wordspace.course.exercises.learner import unpack
 from wordspace.course.exercises.verdicts import Key
 
 _PACKED_CHECKS = re.compile(r'(?s)exercises = Exercises\(globals\(\), """([\w+/=\s]*)"""\)')
-_OUR_PROSE = re.compile(r"(prompt|given|terms|hints|model|ending)-.+|how-to|links|score")
+_OUR_PROSE = re.compile(r"(prompt|given|terms|hints|model|ending)-.+|owner|how-to|links|score")
 _OF_EXERCISE = re.compile(r"(?:prompt|terms|answer|check|hints|model)-(.+)|given-(.+)-\d+")
 
 
@@ -28,6 +29,10 @@ class Work:
     tasks: dict[str, Any] | None = None  # the checks that the copy holds
     other_prompts: set[str] = field(default_factory=set)  # exercises whose prompt is not in it
     has_others: bool = False  # whether it answers exercises that the source does not have
+    owner: str = ""  # for whom the copy says that it was made
+    stated: Draw = field(default_factory=dict)  # the values that it says it has
+    draw: Draw = field(default_factory=dict)  # those that its student was given
+    foreign: set[str] = field(default_factory=set)  # the exercises where it may have another's
 
     def answer(self, name: str) -> str:
         return "\n\n".join([*self.cells.get(name, []), *self.prose.get(name, [])])
@@ -41,6 +46,7 @@ class Reader:
         self._places: dict[str, set[str]] = defaultdict(set)  # the exercises of each cell's text
         self._texts: dict[str, set[str]] = defaultdict(set)  # by the cell's id
         self._stubs = {tidy(e.stub): e.name for s in sheets.values() for e in s.exercises if e.stub}
+        self._readers: dict[str, Reader] = {}  # of copies with other values
         for sheet in sheets.values():
             for cell in notebook(sheet, {e.name: Key() for e in sheet.exercises}).cells:
                 self._texts[cell.id].add(tidy(cell.source))
@@ -74,6 +80,30 @@ class Reader:
         return has_answer_cell or 2 * present >= max(len(coded), 1)
 
     def _read(self, handin: Handin) -> Work:
+        """By the values that the copy states, so that its given cells are known as ours."""
+        checks, reader = _checks(handin.cells), self
+        stated = self._stated(checks.get("tasks", {}))
+        if any(stated.get(e.name, e.values) != e.values for e in self._exercises):
+            if (key := repr([handin.lang, stated])) not in self._readers:
+                editions = {"en", handin.lang} & self._sheets.keys()
+                self._readers[key] = Reader({e: varied(self._sheets[e], stated) for e in editions})
+            reader = self._readers[key]
+        work, owner = reader._sort_cells(handin), well_formed(str(checks.get("owner", ""))[:200])
+        return replace(work, tasks=checks.get("tasks"), owner=owner, stated=stated)
+
+    def _stated(self, tasks: dict[str, Any]) -> Draw:
+        """A value goes into code, so it is taken from the source, and never from the copy."""
+        draw = {}
+        for exercise in (e for e in self._exercises if e.settings.vary):
+            if isinstance(values := tasks.get(exercise.name, {}).get("values"), dict):
+                draw[exercise.name] = {
+                    name: choices[choices.index(values[name])]
+                    for name, choices in exercise.settings.vary.items()
+                    if values.get(name) in choices
+                }
+        return draw
+
+    def _sort_cells(self, handin: Handin) -> Work:
         """A cell that we do not know belongs to the same exercise as the one above it."""
         code, prose, untouched = defaultdict(list), defaultdict(list), set()
         section = self._exercises[0]
@@ -93,11 +123,11 @@ class Reader:
             elif (not is_code or section.settings.written) and (words := self._own_words(cell)):
                 prose[section.name].append(words)
         lang = handin.lang if handin.lang in self._sheets else "en"
-        tasks, other_prompts = _tasks(handin.cells), self._other_prompts(handin.cells)
+        other_prompts = self._other_prompts(handin.cells)
         has_others = any(
             cell.id.startswith("answer-") and cell.id not in self._texts for cell in handin.cells
         )
-        return Work(lang, dict(code), untouched, dict(prose), tasks, other_prompts, has_others)
+        return Work(lang, dict(code), untouched, dict(prose), None, other_prompts, has_others)
 
     def _own_words(self, cell: Cell) -> str:
         """Of one of our cells, what was typed at its end."""
@@ -119,11 +149,11 @@ class Reader:
         return (found[1] or found[2]) if found else ""
 
 
-def _tasks(cells: list[Cell]) -> dict[str, Any] | None:
+def _checks(cells: list[Cell]) -> dict[str, Any]:
     found = next(filter(None, (_PACKED_CHECKS.search(cell.text) for cell in cells)), None)
     with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError, zlib.error):
-        return unpack(found[1])["tasks"] if found else None
-    return None
+        return unpack(found[1]) if found else {}
+    return {}
 
 
 def _does_something(code: str) -> bool:

@@ -9,6 +9,7 @@ import pytest
 from coursekit.exercises.source import read_sheet
 from coursekit.grading.assign import assign
 from wordspace.course.exercises import learner
+from wordspace.course.exercises.crashes import cell_name
 
 
 @pytest.fixture(scope="session")
@@ -79,7 +80,7 @@ def told(monkeypatch, project_copy):
         for cell in notebook.cells:
             if cell.cell_type == "code":
                 namespace["_ih"].append(cell.source)
-                exec(cell.source, namespace)
+                exec(compile(cell.source, cell_name(cell.source), "exec"), namespace)
         return shown
 
     return run

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from coursekit import CourseError
+from coursekit.grading.names import id_key
 from coursekit.grading.platforms import Person
 from coursekit.grading.rosters.base import ALIASES, IDS, NAMES, Entry, Roster, Terms
-from coursekit.grading.tables import as_id, plain
+from coursekit.grading.tables import as_id
 
 _DIGIT = re.compile(r"\d")
 
@@ -21,10 +22,10 @@ class ClassList(Roster):
     def _read(self, people: Sequence[Person]) -> list[Entry]:
         has_header = bool({*self._titles} & {*ALIASES})
         rows = self._rows if has_header else [self._header, *self._rows]
-        columns = [{_key(row[i]) for row in rows} - {""} for i in range(len(self._header))]
+        columns = [{id_key(row[i]) for row in rows} - {""} for i in range(len(self._header))]
         # Moodle's numbers are on no other list, but a column that counts the rows may hold some.
-        ids = {_key(person.id) for person in people if person.platform != "moodle"}
-        names = {_key(person.name) for person in people}
+        ids = {id_key(person.id) for person in people if person.platform != "moodle"}
+        names = {id_key(person.name) for person in people}
         by_id, by_name = ([len(column & keys) for column in columns] for keys in (ids, names))
         place = self._id_column(
             by_id, by_name, columns, has_header=has_header, is_asked=bool(people)
@@ -36,7 +37,7 @@ class ClassList(Roster):
         entries = []
         for i, row in enumerate(self._rows):
             name = "" if named is None else row[named].strip()
-            others = [row[j] for j in useful if j != place and not _key(row[j]).isdigit()]
+            others = [row[j] for j in useful if j != place and not id_key(row[j]).isdigit()]
             aliases = [*self._cells(row, ALIASES), *filter(None, (name, *others))]
             if student := as_id(row[place]) or next(iter(aliases), ""):
                 entries.append(Entry(Person(student, name), i, [student, *aliases]))
@@ -64,7 +65,7 @@ class ClassList(Roster):
         if matched := [i for i in titled if by_id[i]]:
             return max(matched, key=by_id.__getitem__)
         best = [i for i in places if by_id[i] == max(by_id[i] for i in places) > 0]
-        if best and len({tuple(_key(row[i]) for row in self._rows) for i in best}) == 1:
+        if best and len({tuple(id_key(row[i]) for row in self._rows) for i in best}) == 1:
             # Files may be named after people, under a title that we do not know.
             is_named = not any(map(_DIGIT.search, columns[best[0]]))
             return titled[0] if titled and is_named else best[0]
@@ -104,8 +105,3 @@ class ClassList(Roster):
         found += sorted((i for i in others if by_name[i]), key=lambda i: -by_name[i])
         found += [i for i in others if titles[i] == "student" or (untitled and i == place + 1)]
         return found[0] if found else None
-
-
-def _key(cell: str) -> str:
-    key = as_id(plain(cell))
-    return key.lstrip("0") or key
