@@ -36,6 +36,7 @@ class Page:
     lesson: str = ""
     is_english: bool = False  # whatever the edition
     headings: list[str] = field(default_factory=list)  # in English, if it is a translated manual
+    notebook: bytes = b""  # to download, where that is not its origin as it stands
     title: str = field(init=False)
 
     def __post_init__(self) -> None:

@@ -95,7 +95,7 @@ def _edition(
                 for s in finishing.sections(page)
             ]
         if page.lesson:
-            files[f"{prefix}{page.name}.ipynb"] = page.origin.read_bytes()
+            files[f"{prefix}{page.name}.ipynb"] = page.notebook or page.origin.read_bytes()
         others = [(other, f"{root}{_prefix(other)}") for other in editions if other != lang]
         files[addresses[page.origin]] = _render(page, pages, lang, others, root, root + prefix)
     text = json.dumps(index, ensure_ascii=False)

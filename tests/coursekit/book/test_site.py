@@ -37,8 +37,9 @@ FAULTS = r"""() => {
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    return build_site(all_sources(), tmp_path_factory.mktemp("www") / "课程 book").parent
+def site(tmp_path_factory, runtime):
+    folder = tmp_path_factory.mktemp("www") / "课程 book"
+    return build_site(all_sources(), folder, runtime=runtime).parent
 
 
 @pytest.fixture(scope="module")

@@ -70,11 +70,16 @@ class Sheet:
             out = printed if other == name else io.StringIO()
             with redirect_stdout(out), redirect_stderr(out):
                 error = _error_of(code, namespace, f"<{other}>")
-            if error and other == name:
-                return json.dumps({"outcome": "error", "earned": 0, "text": f"✗ {error}"})
-            printed.write(error and f"<{other}> {error}\n")
+            if error and other != name:
+                printed.write(f"{error}\n")
         with redirect_stdout(printed), redirect_stderr(printed):
-            return json.dumps(told(Exercises(namespace, self._packed), name))
+            verdict = told(Exercises(namespace, self._packed), name)
+        # As in a notebook, what was defined before the error counts.
+        if error and not verdict["earned"]:
+            verdict = {"outcome": "error", "earned": 0, "text": f"✗ {error}"}
+        elif error:
+            self._tell(f"{error}\n")
+        return json.dumps(verdict)
 
     def _given_before(self, name: str) -> dict[str, Any]:
         while name not in self._before:

@@ -14,9 +14,11 @@ from coursekit.book.cells import fold, notebook_body
 from coursekit.book.pages import Page
 from coursekit.book.practice.preparing import FILE, PROGRAM, TOO_MUCH
 from coursekit.book.practice.publishing import MODEL, TEXT
+from coursekit.book.practice.questions import KINDS, options_html, question_data
 from coursekit.book.practice.runtime import Runtime, digest
 from coursekit.book.practice.sheets import SavedSheet, Task
 from coursekit.book.practice.words import page_words
+from coursekit.exercises.notebooks import to_bytes
 from coursekit.slides.markup import printed_block
 from coursekit.source.languages import Language
 from wordspace.course.exercises.verdicts import OUTCOMES
@@ -35,11 +37,13 @@ def furnish(
     page: Page, pages: list[Page], lang: Language, runtime: Runtime, root: str
 ) -> dict[str, bytes]:
     """Give the page a new body, and return the files that it loads."""
-    solutions = page.origin.parents[1] / "solutions" / page.origin.name
-    sheet = SavedSheet(page.origin, solutions)
+    sheet = SavedSheet(page.origin)
     # Nothing else decides whether a solution stands beside its exercise.
     has_solutions = any(p.kind == "solutions" and p.lesson == page.lesson for p in pages)
     files, listing = {}, None
+    if not has_solutions:
+        sheet.notebook.cells = [c for c in sheet.notebook.cells if not c.id.startswith("model-")]
+        page.notebook = to_bytes(sheet.notebook)
     if runtime.files:
         given = sheet.for_browser()
         files[name := f"media/{digest(given)}.zip"] = given
@@ -65,6 +69,7 @@ def _pieces(
         return str(notebook_body(NotebookNode(cells=cells), folder, lang))
 
     cells = sheet.notebook.cells
+    lettered = {f"terms-{task.name}" for task in sheet.tasks.values() if task.kind == "choice"}
     last_cells = {}  # of each exercise: its solution comes after its hints
     for cell in cells:
         if (parts := cell.id.partition("-"))[0] in ("answer", "hints"):
@@ -72,9 +77,12 @@ def _pieces(
     for cell in cells:
         name = cell.id.partition("-")[2]
         if task := sheet.task_of(cell):
-            blank = shown(cell) if cell.cell_type == "code" else ""
+            blank = f'<div class="blank">{shown(cell)}</div>' if task.kind == "code" else ""
+            options = options_html(task, folder) if task.kind == "choice" else ""
             yield _needs(task, lang)
-            yield f'<div class="exercise" data-name="{name}"><div class="blank">{blank}</div></div>'
+            yield f'<div class="exercise" data-name="{name}">{blank}{options}</div>'
+        elif cell.id.startswith("model-") or cell.id in lettered:
+            continue  # the one stands with the solutions, and the other has become buttons
         elif cell.id == "how-to":
             yield _how_to(lang) + _TOOLBAR
         elif cell.id.startswith("prompt-"):
@@ -87,7 +95,7 @@ def _pieces(
         elif step and step.printed is None and "print(" in cell.source:
             yield _aside(lang.say("To see this output, run the cell in the notebook."))
         if has_solutions and last_cells.get(name) == cell.id and sheet.tasks[name].solution:
-            is_written = sheet.tasks[name].packed["written"]
+            is_written = sheet.tasks[name].kind == "written"
             model, solution = lang.say("Compare with the model answer"), lang.say("Solution")
             caption = model if is_written else solution
             yield fold("answer solution", caption, shown(*sheet.tasks[name].solution))
@@ -109,7 +117,7 @@ def _how_to(lang: Language) -> str:
 
 
 def _needs(task: Task, lang: Language) -> str:
-    if not task.needs or _kind(task) != "code":
+    if not task.needs or task.kind != "code":
         return ""
     names = {
         MODEL: lang.say("a pretrained model"),
@@ -124,10 +132,6 @@ def _needs(task: Task, lang: Language) -> str:
     return f'<p class="needs">{escape(text)} {escape(advice)}</p>'
 
 
-def _kind(task: Task) -> str:
-    return "written" if task.packed["written"] else "code"
-
-
 def _about(sheet: SavedSheet, lang: Language) -> dict[str, Any]:
     about = sheet.notebook.metadata.wordspace
     exercises = [
@@ -135,10 +139,11 @@ def _about(sheet: SavedSheet, lang: Language) -> dict[str, Any]:
             "name": task.name,
             "title": task.packed["title"],
             "points": task.packed["points"],
-            "kind": _kind(task),
-            "blank": task.blank.source if _kind(task) == "code" else "",
+            "kind": task.kind,
+            "blank": task.blank.source if task.kind == "code" else "",
             "needs": task.needs,
             "edition": task.edition,
+            "question": question_data(task, about.lang) if task.kind in KINDS else None,
         }
         for task in sheet.tasks.values()
     ]

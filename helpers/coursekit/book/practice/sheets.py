@@ -15,6 +15,8 @@ from coursekit.book.practice.names import foreign_imports, names_of
 from coursekit.book.practice.preparing import FILE, PROGRAM
 from coursekit.book.practice.publishing import need_of
 from coursekit.book.practice.runtime import digest, zipped
+from coursekit.source.languages import ORIGINAL
+from coursekit.source.paths import edition_folder
 from wordspace.course.exercises.learner import unpack
 
 
@@ -27,10 +29,17 @@ class Task:
     needs: str = ""  # what a browser lacks for it
     edition: str = ""  # changes with anything that could change a verdict
 
+    @property
+    def kind(self) -> str:
+        return self.packed["kind"]
+
 
 class SavedSheet:
-    def __init__(self, exercises: Path, solutions: Path) -> None:
+    def __init__(self, exercises: Path) -> None:
         self.notebook = nbformat.read(exercises, as_version=4)
+        about = self.notebook.metadata.wordspace
+        built = exercises.parents[1 if about.lang == ORIGINAL else 2]
+        solutions = edition_folder(built / "solutions", about.lang) / exercises.name
         cells = {cell.id: cell for cell in self.notebook.cells}
         self.packed: str = cells["setup"].source.split('"""')[1]
         solved = nbformat.read(solutions, as_version=4).cells if solutions.is_file() else []
@@ -39,7 +48,6 @@ class SavedSheet:
             for name, task in unpack(self.packed)["tasks"].items()
         }
         given = {id: cell.source for id, cell in cells.items() if is_given(cell)}
-        about = self.notebook.metadata.wordspace
         steps = prepared_steps(f"{about.sheet}-{about.lang}", [*given.values()])
         self.steps = dict(zip(given, steps, strict=True))
         self._find_needs()

@@ -5,10 +5,10 @@ const make = (tag, properties = {}, ...children) => {
   return element;
 };
 
-function plainEditor(tag, { label, changed, run }, properties) {
-  const element = make(tag, { ariaLabel: label, oninput: changed, ...properties });
+function plainEditor({ label, changed, run }, properties) {
+  const element = make("textarea", { ariaLabel: label, oninput: changed, ...properties });
   element.onkeydown = (event) => {
-    const isAsked = event.key === "Enter" && (tag === "input" || event.shiftKey || event.ctrlKey || event.metaKey);
+    const isAsked = event.key === "Enter" && (element.matches(".short") || event.shiftKey || event.ctrlKey || event.metaKey);
     if (!run || !isAsked || event.isComposing) return;
     event.preventDefault();
     run();
@@ -19,7 +19,7 @@ function plainEditor(tag, { label, changed, run }, properties) {
 const VERBATIM = { spellcheck: false, autocapitalize: "off", autocomplete: "off" };
 
 function codeEditor(options) {
-  if (!window.codeMirror) return plainEditor("textarea", options, { className: "python", rows: 10, wrap: "off", ...VERBATIM });
+  if (!window.codeMirror) return plainEditor(options, { className: "python", rows: 10, wrap: "off", ...VERBATIM });
   const { EditorView, keymap, lineNumbers } = codeMirror("@codemirror/view");
   const { EditorState } = codeMirror("@codemirror/state");
   const commands = codeMirror("@codemirror/commands"), language = codeMirror("@codemirror/language");

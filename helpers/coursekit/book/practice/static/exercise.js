@@ -12,8 +12,8 @@ class Exercise {
     this.isChecked = this.kind !== "written" && (this.kind !== "code" || (!this.needs && !page.obstacle));
     if (this.isChecked) options.run = () => this.run();
     this.editor = this.kind === "code" ? codeEditor(options)
-      : this.kind === "written" ? plainEditor("textarea", options, { rows: 5 })
-      : questionEditor(this, holder, options);
+      : this.kind === "written" ? plainEditor(options, { rows: 5 })
+      : questionEditor(this, holder, options, { messages: () => page.messages(this.name) });
     this.runButton = button(this.kind === "code" ? words.run : words.check, options.run, { className: "run" });
     this.stopButton = button(words.stop, () => page.python.stop(), { className: "stop", hidden: true });
     this.status = make("p", { className: "status", role: "status" });
@@ -53,7 +53,8 @@ class Exercise {
   }
 
   takeCell(source) {
-    return this.replace(this.editor.fromCell?.(source) ?? source);
+    const text = this.editor.fromCell?.(source) ?? source;
+    return Boolean(text) && this.replace(text);
   }
 
   recall() {
@@ -100,7 +101,7 @@ class Exercise {
   async run() {
     if (this.isRunning) return;
     const { text } = this.editor, { words } = this;
-    let result = { verdict: this.editor.judge?.() };
+    let result = { verdict: await this.editor.judge?.() };
     Object.assign(this.printed, { hidden: true, textContent: "" });
     if (!result.verdict) result = await this.runPython();
     this.status.textContent = result.verdict ? "" : result.stopped ? words.stopped
@@ -113,7 +114,7 @@ class Exercise {
 
   async runPython() {
     const { words, page, status, progress } = this;
-    if (page.obstacle || this.needs) return { obstacle: this.kind === "code" ? page.obstacle : words.typeNumber };
+    if (page.obstacle) return { obstacle: this.kind === "code" ? page.obstacle : words.typeNumber };
     this.busy(true);
     status.textContent = words.waiting;
     const result = await page.python.run(this.name, page.cells(), ({ loaded, total, stage, printed }) => {

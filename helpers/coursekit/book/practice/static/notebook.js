@@ -35,7 +35,7 @@ function answersIn(text, blank, words) {
     const id = String(byId.has(idOf(cell)) ? idOf(cell) : (same?.id ?? idOf(cell)));
     name = /^(?:prompt|answer)-(.+)/.exec(id)?.[1] ?? name;
     const home = byId.get(`answer-${name}`), isAnswer = id.startsWith("answer-");
-    if (!source.trim() || (same && !isAnswer) || /^(links|how-to|setup|score|total|(prompt|terms|hints|check)-.+)$/.test(id)) continue;
+    if (!source.trim() || (same && !isAnswer) || /^(links|how-to|setup|score|total|(prompt|terms|hints|check|model)-.+)$/.test(id)) continue;
     if (home && (isAnswer || (!/^(given|ending)-/.test(id) && cell.cell_type === home.cell_type))) {
       if (source.trim() !== sourceOf(home).trim()) pieces.set(name, [...(pieces.get(name) ?? []), source]);
     } else left += 1;

@@ -8,6 +8,7 @@
     read: (exercise) => shelf.read(lang, name, exercise),
     write: (entry, exercise) => shelf.write(entry, lang, name, exercise),
     cells: () => Object.fromEntries(exercises.filter((e) => e.kind !== "written").map((e) => [e.name, e.cell])),
+    messages,
     tally,
   };
   const exercises = window.sheet.exercises.map((about) => new Exercise(about, page));
@@ -17,6 +18,13 @@
     return make("li", {}, make("a", { href: `#${heading.id}`, onclick: () => showMenu(false) }, make("span", { className: "sign" }), title));
   }));
   document.querySelector(`#contents a[data-sheet="${name}"]`)?.after(list);
+
+  // They stay packed until one is needed, so that a look at the page's source spoils nothing.
+  async function messages(exercise) {
+    const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt());
+    const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+    return (await new Response(text).json()).tasks[exercise].messages;
+  }
 
   function toolbar(holder) {
     const score = make("b", { className: "score" }), report = make("p", { className: "report", role: "status" });
