@@ -70,7 +70,7 @@ def test_the_front_page_and_the_words_around_the_pages_are_translated():
     assert outdated(FRONT.parent, "zh") == []
     code = [*Path(build_site.__code__.co_filename).parent.rglob("*.*")]
     text = "".join(path.read_text("utf-8") for path in code if path.suffix in (".py", ".html"))
-    said = {english for _, english in re.findall(r"""say\((["'])(.+?)\1""", text)}
+    said = {english for _, english in re.findall(r"""say\(\s*(["'])(.+?)\1""", text)}
     assert len(said) > 10 and said <= language("zh").labels.keys()
 
 

@@ -47,10 +47,10 @@ class _Printed(io.TextIOBase):
 class Sheet:
     """`tell` takes what an answer prints."""
 
-    def __init__(self, given: str, packed: str, tell: Callable[[str], object]) -> None:
+    def __init__(self, given: bytes, packed: str, tell: Callable[[str], object]) -> None:
         display = sys.modules["IPython.display"] = ModuleType("IPython.display")
         vars(display)["display"] = None  # the checker imports it, and shows nothing here
-        self._archive, self._packed, self._tell = zipfile.ZipFile(given), packed, tell
+        self._archive, self._packed, self._tell = zipfile.ZipFile(io.BytesIO(given)), packed, tell
         self._cells = json.loads(self._archive.read("cells.json"))
         self._given: dict[str, Any] = {"__name__": "__main__"}
         self._before: dict[str, dict[str, Any]] = {}  # the given names at each answer's place

@@ -20,7 +20,7 @@ _HERE = Path(__file__).parent
 _LIBRARY = Path(wordspace.__file__).parent
 _CHECKER = ["course/**/*.py", "language/__init__.py", "language/*/*.toml", "support/checks.py"]
 _NOT_FOR_RUNNING = re.compile(r"/(tests|include|lib/pkgconfig|f2py|_pyinstaller)/|\.(pyi|pxd|a)$")
-_DOC_COMMENT = re.compile(r"(?ms)^ */\*\*$.*?\*/\n")  # a third of CodeMirror
+_DOC_COMMENT = re.compile(r"(?ms)^ */\*\*$.*?\*/\n")
 _LOADER = """\
 window.codeMirror = (() => {{
 const sources = {{{}}}, loaded = {{}};

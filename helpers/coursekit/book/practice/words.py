@@ -23,6 +23,9 @@ def page_words(lang: Language) -> dict[str, str]:
         "crashed": say("Python stopped, perhaps for lack of memory ({}). Run starts it again."),
         "notLoaded": say("Python did not load ({}). Check the connection, or reload the page."),
         "typeNumber": say("Type plain numbers here, such as 0.25 or (3, 4)."),
+        "undefined": say(
+            "Not defined: {}. Keep the exercise's names, and use only NumPy and Python's own modules."
+        ),
         "changed": say("The answer or the exercise has changed since. Check it again."),
         "earlier": say("Your earlier answers ({})"),
         "restore": say("Use this one"),

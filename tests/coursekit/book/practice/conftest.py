@@ -129,6 +129,11 @@ class Reader:
         return self.page.locator(".score").first.text_content()
 
 
+@pytest.fixture(scope="session")
+def reader_of():
+    return Reader
+
+
 @pytest.fixture
 def visit(browser):
     """Opens a page in a new browser profile, or with `beside` in another tab of one."""

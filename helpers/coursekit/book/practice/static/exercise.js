@@ -104,6 +104,8 @@ class Exercise {
     let result = { verdict: await this.editor.judge?.() };
     Object.assign(this.printed, { hidden: true, textContent: "" });
     if (!result.verdict) result = await this.runPython();
+    // The notebook would ask for a cell to be run. Here every cell that can run has.
+    if (result.verdict?.outcome === "not-run") result.verdict.text = `○ ${fill(words.undefined, result.verdict.text.split("\n").at(-1))}`;
     this.status.textContent = result.verdict ? "" : result.stopped ? words.stopped
       : result.obstacle ?? fill(result.started ? words.crashed : words.notLoaded, result.failure.trim().split("\n").at(-1));
     this.verdict = result.verdict ? { ...result.verdict, edition: text === this.editor.text ? this.edition : "" } : null;

@@ -1,5 +1,5 @@
 // Python, away from the page, which ends this worker to stop a run.
-let sheet;
+let python, sheet;
 
 async function download(files) {
   const total = Object.values(files).reduce((sum, [, size]) => sum + size, 0);
@@ -19,14 +19,14 @@ async function download(files) {
   })));
 }
 
-async function start(files, packed) {
-  const got = await download(files);
+async function start(got) {
   postMessage({ stage: "starting" });
   // Pyodide would wait for ever on a module that this browser cannot compile.
   if (!WebAssembly.validate(got.wasm)) throw new Error("WebAssembly");
   const addressOf = (job, type) => URL.createObjectURL(new Blob([got[job]], { type }));
   const [{ loadPyodide }, glue] = await Promise.all(["pyodide", "glue"].map((job) => import(addressOf(job, "text/javascript"))));
   // Pyodide asks for these two by name. It has nothing else to fetch.
+  const { fetch } = self;
   self.fetch = async (address) => {
     const job = String(address).endsWith(".wasm") ? "wasm" : "stdlib";
     return new Response(got[job], { headers: { "Content-Type": "application/wasm" } });
@@ -38,18 +38,25 @@ async function start(files, packed) {
     createPyodideModule: glue.default,
     lockFileContents: new TextDecoder().decode(got.lock),
   });
+  self.fetch = fetch;
   python.setStdin({ error: true });
   const extractDir = python.runPython("import site; site.getsitepackages()[0]");
   for (const job of ["numpy", "checker"]) python.unpackArchive(got[job], "zip", { extractDir });
-  python.FS.writeFile("/tmp/given.zip", new Uint8Array(got.given));
-  return python.pyimport("coursekit.book.practice.in_browser").Sheet("/tmp/given.zip", packed, (printed) => postMessage({ printed }));
+  return python;
+}
+
+async function open(files, packed) {
+  const got = await download(python ? { given: files.given } : files);
+  python ??= await start(got);
+  const { Sheet } = python.pyimport("coursekit.book.practice.in_browser");
+  return { packed, checker: Sheet(python.toPy(new Uint8Array(got.given)), packed, (printed) => postMessage({ printed })) };
 }
 
 onmessage = async ({ data: { files, packed, name, answers } }) => {
   try {
-    sheet ??= await start(files, packed);
+    if (sheet?.packed !== packed) sheet = await open(files, packed);
     postMessage({ stage: "running" });
-    postMessage({ verdict: JSON.parse(sheet.run(name, JSON.stringify(answers))) });
+    postMessage({ verdict: JSON.parse(sheet.checker.run(name, JSON.stringify(answers))) });
   } catch (error) {
     postMessage({ failure: String(error.message ?? error), started: Boolean(sheet) });
   }
