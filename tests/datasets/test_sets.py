@@ -87,6 +87,13 @@ def test_rare_words_and_the_development_pairs(need):
     assert [len(datasets.word_pairs(name)) for name in ("rare_words", "mturk287")] == [2_034, 287]
 
 
+@pytest.mark.parametrize("lang", ["zh", "en"])
+def test_the_handbook_holds_each_answer(lang):
+    pages, cases, unanswerable = datasets.handbook(lang)
+    assert (len(pages), len(cases), len(set(unanswerable))) == (16, 96, 32)
+    assert all(case.gold in pages[case.page] for case in cases)
+
+
 def test_xquad_is_parallel(need):
     need("xquad_en", "xquad_zh")
     english, chinese = datasets.xquad("en"), datasets.xquad("zh")

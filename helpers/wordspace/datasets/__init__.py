@@ -15,9 +15,11 @@ from wordspace.datasets.corpora import (
 from wordspace.datasets.judgements import analogies, lee, word_pairs, xquad, xquad_answers
 from wordspace.datasets.labelled import Labelled, everyday, reviews, toy
 from wordspace.datasets.optional import can_get, get_ready, missing_downloads, model_path
+from wordspace.datasets.questions import Case, handbook
 from wordspace.datasets.store import is_available
 
 __all__ = [
+    "Case",
     "Labelled",
     "Splits",
     "addresses",
@@ -26,6 +28,7 @@ __all__ = [
     "corpus",
     "everyday",
     "get_ready",
+    "handbook",
     "is_available",
     "lee",
     "missing_downloads",

@@ -1,0 +1,39 @@
+"""A small collection with questions about it, for answering from documents."""
+
+import tomllib
+from typing import NamedTuple
+
+from wordspace.datasets.store import verified
+from wordspace.support.checks import require_choice
+
+
+class Case(NamedTuple):
+    """A question, the words that answer it, and the title of the page that holds them."""
+
+    question: str
+    gold: str
+    page: str
+
+
+class Handbook(NamedTuple):
+    pages: dict[str, str]
+    cases: list[Case]
+    unanswerable: list[str]
+
+
+def handbook(lang: str) -> Handbook:
+    """An imaginary college's 16 `pages` by title, 96 `cases` and 32 `unanswerable` questions.
+
+    All are model-written, and in the pages' order. The unanswerable ones take turns: one on a
+    page's topic, then one that is not about the college.
+
+    lang: "en" or "zh".
+    """
+    require_choice(["en", "zh"], lang=lang)
+    pages = tomllib.loads(verified(f"handbook_{lang}").read_text(encoding="utf-8"))
+    cases = [Case(*pair, title) for title, page in pages.items() for pair in page["questions"]]
+    return Handbook(
+        {title: page["text"] for title, page in pages.items()},
+        [case for case in cases if case.gold],
+        [case.question for case in cases if not case.gold],
+    )
