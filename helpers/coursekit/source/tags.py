@@ -18,9 +18,12 @@ def tags(cell: NotebookNode) -> set[str]:
     return set(cell.metadata.get("tags", []))
 
 
-def require_known(used: Iterable[str], known: Collection[str], noun: str, place: Place) -> None:
+def require_known(
+    used: Iterable[str], known: Collection[str], noun: str, place: Place, advice: str = ""
+) -> None:
     for word in map(str, used):
         if word not in known:
             close = get_close_matches(word, known, 1)
-            hint = f"Did you mean {close[0]!r}?" if close else f"Use one of {sorted(known)}."
+            hint = f"Did you mean {close[0]!r}? {advice}".strip() if close else advice
+            hint = hint or f"Use one of {sorted(known)}."
             raise place.mistake(f"there is no {noun} {word!r} here. {hint}")
