@@ -1,8 +1,12 @@
-"""A lecturer's commands: assign and grade."""
+"""A lecturer's commands: assign, grade and mark."""
 
 import codecs
+import webbrowser
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import Annotated
 
 from typer import Argument, BadParameter, Option, Typer, echo
@@ -147,6 +151,30 @@ def grade(
     for doubt, count in doubts.items():
         if count:
             echo(f"{count} {doubt}: see summary.html.")
+
+
+@commands.command()
+def mark(
+    folder: Annotated[Path, Argument(help="The folder that `grade` wrote.")],
+    anonymous: Annotated[bool, Option("--anonymous", help="Begin with names hidden.")] = False,
+    browser: Annotated[bool, Option(help="Open a browser window.")] = True,
+) -> None:
+    """Mark written answers on a page for this computer only. Marks go into overrides.csv."""
+    from coursekit.grading.desk.server import marking
+
+    folder = folder.expanduser()
+    with (
+        marking(folder, anonymous=anonymous) as server,
+        TemporaryDirectory(dir=folder) as private,
+        suppress(KeyboardInterrupt),
+    ):
+        echo(f"Mark at {server.address}\nPress Finish there, or Ctrl+C here, to update the grades.")
+        if browser:  # by way of a file, since other accounts can read a command line
+            opener = Path(private, "mark.html").resolve()
+            opener.write_text(f'<meta http-equiv="refresh" content="0;{server.address}">', "ascii")
+            Thread(target=webbrowser.open, args=[opener.as_uri()], daemon=True).start()
+        server.serve_forever()
+    echo(f"Updated the grades in {folder}")
 
 
 def _thresholds(scale: str) -> list[float]:

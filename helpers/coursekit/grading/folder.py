@@ -96,22 +96,27 @@ def recorded_students(path: Path) -> set[str]:
 
 
 @contextmanager
-def open_folder(path: Path, sheet: str) -> Iterator[Folder]:
-    """Make the folder, unless that would overwrite anything but this sheet's grades."""
+def open_folder(path: Path, sheet: str | None = None) -> Iterator[Folder]:
+    """Make the folder, unless that would overwrite anything but this sheet's grades.
+
+    With no sheet named, it must hold grades already.
+    """
     _state(path, sheet)
     path.mkdir(mode=0o700, parents=True, exist_ok=True)  # other accounts may be students'
     try:
         lock = FileLock(path / ".lock", timeout=0).acquire()
     except Timeout:
         raise CourseError(
-            f"Another `wordspace grade` is at work in {path}. Wait until it ends."
+            f"Another `wordspace grade` or `mark` is at work in {path}. Wait until it ends."
         ) from None
     with lock:
         yield Folder(path, _state(path, sheet))
 
 
-def _state(path: Path, sheet: str) -> dict[str, Any]:
+def _state(path: Path, sheet: str | None) -> dict[str, Any]:
     if not (path / MARKER).exists():
+        if sheet is None:
+            raise CourseError(f"{path} is no folder that `wordspace grade -o` has written.")
         if taken := [name for name in OUTPUTS if (path / name).exists()]:
             raise CourseError(f"{path} has a {taken[0]} that is not ours. Choose another folder.")
         return {"format": FORMAT, "sheet": sheet}
@@ -125,7 +130,7 @@ def _state(path: Path, sheet: str) -> dict[str, Any]:
         ) from None
     if is_newer:
         raise CourseError(f"{path} was written by a newer wordspace. Upgrade yours.")
-    if holds != sheet:
+    if sheet not in (None, holds):
         raise CourseError(f"{path} holds the grades of {holds}. Choose another.")
     return state
 

@@ -136,10 +136,12 @@ class Gradebook:
             note += f" ({tr('made for {}', work.lang).format(work.owner)})"
         return work, note
 
+    def people(self) -> list[Person]:
+        return [*{p.id: p for m in self._class for p in (m.person, m.group) if p}.values()]
+
     def read_decisions(self) -> None:
-        people = [*{p.id: p for m in self._class for p in (m.person, m.group) if p}.values()]
         path, past = self.folder.path / overrides.FILE, self.folder.state["exercises"]
-        self._decisions = overrides.read_overrides(path, people, self._sheets["en"], past)
+        self._decisions = overrides.read_overrides(path, self.people(), self._sheets["en"], past)
         for member in self._class:
             record, group = member.record, member.group
             for person in filter(None, (group, member.person)):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from coursekit.grading.files import File
+from coursekit.grading.pictures import pictures_of
 from coursekit.grading.results import Ungradable, well_formed
 from wordspace.course.exercises import FORMAT
 
@@ -25,9 +26,16 @@ class Handin:
     sheet: str = ""
     lang: str = ""
     cells: list[Cell] = field(default_factory=list)
+    pictures: list[tuple[int, str]] = field(default_factory=list)  # a cell's place, a data URL
 
     def __post_init__(self) -> None:
         self.cells = [Cell(*cell) for cell in self.cells]
+        self.pictures = [(place, picture) for place, picture in self.pictures]
+
+    @property
+    def photos(self) -> list[str]:
+        """The pictures that were pasted. Unlike a plot, no code can make one again."""
+        return [picture for place, picture in self.pictures if not self.cells[place].is_code]
 
 
 def read_handin(file: File) -> Handin:
@@ -40,7 +48,7 @@ def read_handin(file: File) -> Handin:
 
 
 def parse_handin(name: str, content: bytes) -> Handin:
-    """Only ids, types and sources are read, so a notebook that nbformat refuses is still graded."""
+    """Only what we need is read, so a notebook that nbformat refuses is still graded."""
     try:
         notebook = json.loads(content)
         made = notebook.get("metadata", {}).get("wordspace", {})
@@ -53,7 +61,8 @@ def parse_handin(name: str, content: bytes) -> Handin:
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         raise Ungradable("unreadable", f"{name}: {type(error).__name__}: {error}") from None
     sheet, lang = (well_formed(str(made.get(key, ""))[:80]) for key in ("sheet", "lang"))
-    return Handin(name, sheet=sheet, lang=lang, cells=cells)
+    pictures = [(n, each) for n, cell in enumerate(notebook["cells"]) for each in pictures_of(cell)]
+    return Handin(name, sheet=sheet, lang=lang, cells=cells, pictures=pictures)
 
 
 def tidy(source: str) -> str:

@@ -1,4 +1,4 @@
-"""overrides.csv, which holds a person's decisions. Once it exists, we only read it."""
+"""overrides.csv, which holds a person's decisions. `grade` only reads it."""
 
 import csv
 import re
@@ -44,12 +44,16 @@ def read_overrides(
     path: Path, people: list[Person], sheet: Sheet, past: Iterable[str]
 ) -> Decisions:
     """`past` names the exercises that the source has ever had, whose rows stay valid."""
-    if not path.exists():
-        return {}
+    return parse_overrides(path.read_bytes(), path, people, sheet, past) if path.exists() else {}
+
+
+def parse_overrides(
+    content: bytes, path: Path, people: list[Person], sheet: Sheet, past: Iterable[str]
+) -> Decisions:
     limits: dict[str, tuple[float, float]] = dict.fromkeys(past, (0, float("inf")))
     limits[ADJUSTMENT] = (-sheet.points, sheet.points)
     limits |= {exercise.name: (0, exercise.settings.points) for exercise in sheet.exercises}
-    table = read_table(path.read_bytes(), path, HEADER)
+    table = read_table(content, path, HEADER)
     rows = {row: list(_readings(table, row, cells)) for row, cells in table.rows}
     top, header = _header(rows, limits, path)
     decisions: Decisions = defaultdict(dict)
@@ -73,6 +77,12 @@ def read_overrides(
     if faults:
         raise CourseError("\n".join([*faults[:_MOST_FAULTS], "No mark was changed."]))
     return dict(decisions)
+
+
+def titles(table: Table) -> list[str]:
+    """Of its columns, in their order."""
+    rows = {row: list(_readings(table, row, cells)) for row, cells in table.rows}
+    return _header(rows, [], Path(FILE))[1]
 
 
 def _readings(table: Table, row: int, cells: list[str]) -> Iterator[list[str]]:

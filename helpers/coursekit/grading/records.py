@@ -27,7 +27,7 @@ class Version:
     def files(self) -> str:
         """Neither a file's name nor its outputs are part of the work."""
         kept = [handin for handin in self.handins if handin.fault != "no-notebook"]
-        return digest([(handin.fault, handin.sheet, handin.cells) for handin in kept])
+        return digest([(h.fault, h.sheet, h.cells, *h.photos) for h in kept])
 
 
 @dataclass

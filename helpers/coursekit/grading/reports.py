@@ -56,11 +56,11 @@ def pages(
 ) -> dict[str, bytes]:
     """`lang` is the lecturer's language. Feedback is in that of each student's notebook."""
     sheet = sheets.get(lang, sheets["en"])
-    questions = list(_questions(authors(standings), sheet))
-    summary = _summary(standings, sheet, lang) | {"notices": notices, "questions": questions}
+    to_read = list(questions(authors(standings), sheet))
+    summary = _summary(standings, sheet, lang) | {"notices": notices, "questions": to_read}
     texts = {"summary.html": _render("summary.html", sheet, lang, summary)}
-    if questions:
-        texts["answers.html"] = _render("answers.html", sheet, lang, {"questions": questions})
+    if to_read:
+        texts["answers.html"] = _render("answers.html", sheet, lang, {"questions": to_read})
     for own in (*standings, *(own for own in authors(standings) if own.person.group_number)):
         read_as = own.result.lang if own.result.marks else lang
         edition = _as_given(sheets.get(read_as, sheets["en"]), own)
@@ -167,7 +167,7 @@ def _alike(graded: list[Standing], exercise: Exercise, sheet: Sheet) -> Iterator
         yield [(people[student], answers[student]) for student in group]
 
 
-def _questions(standings: list[Standing], sheet: Sheet) -> Iterator[dict[str, Any]]:
+def questions(standings: list[Standing], sheet: Sheet) -> Iterator[dict[str, Any]]:
     """Every answer to a written question, and any other that is held or has words beside it."""
     for number, exercise in enumerate(sheet.exercises, 1):
         name = exercise.name
@@ -186,7 +186,7 @@ def _questions(standings: list[Standing], sheet: Sheet) -> Iterator[dict[str, An
             }
 
 
-def _prose(exercise: Exercise, *, solution: bool = False) -> str:
+def task_of(exercise: Exercise, *, solution: bool = False) -> str:
     """The task from its heading on, or else the model answer."""
     start = next(i for i, cell in enumerate(exercise.cells) if cell is exercise.heading)
     cells = [cell for cell in exercise.cells[start:] if cell.cell_type == "markdown"]
@@ -197,6 +197,6 @@ def _prose(exercise: Exercise, *, solution: bool = False) -> str:
 
 
 def _render(page: str, sheet: Sheet, lang: str, values: dict[str, Any]) -> str:
-    shared = {"sheet": sheet, "lang": lang, "statuses": STATUSES, "prose": _prose}
+    shared = {"sheet": sheet, "lang": lang, "statuses": STATUSES, "prose": task_of}
     shared["task"] = _PAGES.filters["markdown"]
     return _PAGES.get_template(page).render(shared | values, tr=partial(tr, lang=lang))

@@ -1,8 +1,8 @@
 """Grading a whole class, so that an interrupted run resumes and no old score looks current."""
 
 import hashlib
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -53,7 +53,7 @@ def grade_class(
     source: Path, submitted: Sequence[Path], path: Path, confinement: Confinement, options: Options
 ) -> Graded:
     """The outputs describe everyone who was ever graded in the folder at `path`."""
-    sheets = {edition: read_sheet(source, edition) for edition in languages_of(source)}
+    sheets = _editions(source)
     _require_apart(submitted, path)
     secrets = tuple(secret.resolve() for secret in (source.parent, *submitted, path))
     confinement = replace(confinement, secrets=secrets)
@@ -70,6 +70,7 @@ def grade_class(
             migrate(folder, source, basis)
             notices.append(f"Changed scores are now in overrides.csv, and the old files in {OLD}/.")
         folder.state["format"] = FORMAT
+        folder.state["last_run"] = [str(source.resolve()), content, options.lang]
         book = Gradebook(folder, sheets, content)
         notices += book.take(downloads, late=options.late, force=options.force)
         book.use(options.use)
@@ -93,6 +94,27 @@ def grade_class(
             book.publish(options.lang)
         written = dict.fromkeys(name.split("/")[0] for name in folder.state["written"])
         return Graded(book.standings(), list(written), notices + book.notices("en"))
+
+
+@contextmanager
+def graded_class(path: Path) -> Iterator[tuple[Gradebook, Sheet, str]]:
+    """The class as the last run left it, with that run's sheet and language. No code is run."""
+    with open_folder(path) as folder:
+        name, content, lang = folder.state.get("last_run", ["", "", ""])
+        sheets = _editions(Path(name)) if Path(name).is_file() else {}
+        if not sheets or _content(sheets) != content:
+            raise CourseError(
+                f"Run `wordspace grade SOURCE -o {path}` first: the folder is from an older "
+                "wordspace, or its source has moved or changed."
+            )
+        book = Gradebook(folder, sheets, content)
+        book.enrol(None, "", ())
+        book.read_decisions()
+        yield book, sheets.get(lang, sheets["en"]), lang
+
+
+def _editions(source: Path) -> dict[str, Sheet]:
+    return {edition: read_sheet(source, edition) for edition in languages_of(source)}
 
 
 def _mark_waiting(

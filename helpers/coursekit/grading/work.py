@@ -33,9 +33,12 @@ class Work:
     stated: Draw = field(default_factory=dict)  # the values that it says it has
     draw: Draw = field(default_factory=dict)  # those that its student was given
     foreign: set[str] = field(default_factory=set)  # the exercises where it may have another's
+    photos: dict[str, list[str]] = field(default_factory=dict)  # by exercise, as data URLs
+    plots: dict[str, list[str]] = field(default_factory=dict)  # likewise, saved under their code
 
     def answer(self, name: str) -> str:
-        return "\n\n".join([*self.cells.get(name, []), *self.prose.get(name, [])])
+        parts = (self.cells, self.prose, self.photos)
+        return "\n\n".join(text for part in parts for text in part.get(name, []))
 
 
 class Reader:
@@ -108,12 +111,15 @@ class Reader:
         code, prose, untouched = defaultdict(list), defaultdict(list), set()
         section = self._exercises[0]
         by_name = {exercise.name: exercise for exercise in self._exercises}
-        for cell in handin.cells:
+        photos, plots = defaultdict(list), defaultdict(list)
+        for place, cell in enumerate(handin.cells):
             places = self._places.get(cell.text, set())
             name = self._exercise_of(cell.id) or (min(places) if len(places) == 1 else "")
             section = by_name.get(name, section)
             own = _PACKED_CHECKS.sub("", cell.text)
             is_code = cell.is_code or (cell.id == f"answer-{section.name}" and section.answers)
+            for picture in [] if places else (p for n, p in handin.pictures if n == place):
+                (plots if cell.is_code else photos)[section.name].append(picture)
             if cell.text in self._stubs:
                 untouched.add(self._stubs[cell.text])
             elif places:
@@ -127,7 +133,8 @@ class Reader:
         has_others = any(
             cell.id.startswith("answer-") and cell.id not in self._texts for cell in handin.cells
         )
-        return Work(lang, dict(code), untouched, dict(prose), None, other_prompts, has_others)
+        work = Work(lang, dict(code), untouched, dict(prose), None, other_prompts, has_others)
+        return replace(work, photos=dict(photos), plots=dict(plots))
 
     def _own_words(self, cell: Cell) -> str:
         """Of one of our cells, what was typed at its end."""

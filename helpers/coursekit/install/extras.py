@@ -5,7 +5,7 @@ from importlib import metadata
 
 from coursekit import CourseError
 
-_TEACHING = ["assign", "book", "build", "grade", "slides", "sources", "translations"]
+_TEACHING = ["assign", "book", "build", "grade", "mark", "slides", "sources", "translations"]
 EXTRAS = {"test": "dev"} | dict.fromkeys(_TEACHING, "teach")
 
 

@@ -187,9 +187,11 @@ def test_the_documented_source_builds(tmp_path):
 
 
 def test_every_message_is_translated():
-    pages = Path(assigning.__file__).with_name("templates").iterdir()
+    pages = Path(assigning.__file__).parent.rglob("*.html")
     labels = [
-        key for page in pages for key in re.findall(r'\btr\("(.*?)"\)', page.read_text("utf-8"))
+        key
+        for page in pages
+        for key in re.findall(r"""\btr\(["'](.*?)["']\)""", page.read_text("utf-8"))
     ]
     assert len(labels) > 10
     assert {*labels, *OUTCOMES.values(), *STATUSES.values()} <= catalogue("zh").keys()

@@ -1,0 +1,1 @@
+"""`wordspace mark`: a page on which a person marks the answers that no check can."""
