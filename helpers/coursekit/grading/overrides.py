@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 from coursekit import CourseError
@@ -57,7 +58,7 @@ def parse_overrides(
     rows = {row: list(_readings(table, row, cells)) for row, cells in table.rows}
     top, header = _header(rows, limits, path)
     decisions: Decisions = defaultdict(dict)
-    faults = []
+    faults, named = [], cache(partial(find, people=people))
     for row, readings in rows.items():
         if any(map(_is_header, readings)) or row < top:
             continue
@@ -68,7 +69,7 @@ def parse_overrides(
                 name in limits or (not name and matching(values["student"], people))
             ):
                 continue  # pasted from answers.html, and not filled in yet
-            student, points = find(values["student"], people).id, _points(values, limits)
+            student, points = named(values["student"]).id, _points(values, limits)
             if other := decisions[student].get(name):
                 raise ValueError(f"row {other.row} is about the same answer. Keep one")
             decisions[student][name] = Decision(row, points, _unescaped(values["comment"]))

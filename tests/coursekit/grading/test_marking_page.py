@@ -148,7 +148,9 @@ def test_two_keys_mark_an_answer_and_no_mark_or_typed_row_is_lost(browser, folde
     path = folder / "overrides.csv"
     with marking_page(browser, folder) as page:
         first, second, third, fourth, fifth = page.locator(".who").all_inner_texts()
-        page.keyboard.type("1,5\t=Say why.\n")
+        page.keyboard.type("1,5")
+        page.keyboard.press("Tab")
+        page.keyboard.type("=Say why.\n")
         expect(page.locator("#comments button")).to_have_text("A1.5 · =Say why.")
         older_copy = path.read_bytes()
         page.keyboard.type("a\n2\n")
@@ -159,8 +161,8 @@ def test_two_keys_mark_an_answer_and_no_mark_or_typed_row_is_lost(browser, folde
         path.write_bytes(older_copy + typed)
         page.keyboard.type("2\n")
         expect(page.locator("#error")).to_contain_text("typed by a person")
+        expect(card(page, fourth).locator(".points")).to_have_value("0.5")
         page.keyboard.press("ArrowDown")
-        expect(card(page, fourth).locator(".points")).to_have_value("0.5", timeout=1)
         page.keyboard.type("7\n")
         expect(page.locator("#error")).to_contain_text("takes 0 to 2 points")
         expect(card(page, fifth).locator(".points")).to_be_focused()

@@ -27,7 +27,7 @@ def _maths(tex: str, options: dict[str, Any]) -> str:
 
 
 def _image(renderer: Any, tokens: Any, at: int, *rest: Any) -> str:
-    """Colab puts a pasted photo in the text. Attachments are shown apart, and nothing is fetched."""
+    """Colab puts a pasted photo in the text. Attachments are shown apart. Nothing is fetched."""
     address = tokens[at].attrs["src"]
     if address.startswith("data:image/"):
         return renderer.image(tokens, at, *rest)

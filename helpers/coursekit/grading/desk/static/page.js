@@ -134,7 +134,8 @@ function save(card) {
     if (reply) card.saved = [points, comment];
     else if (!isRetry) goTo(card);
     card.refused = reply ? null : sent;
-    showMarks(reply);
+    if (reply) showMarks(reply);
+    else ask("marks").then(showMarks); // somebody may have typed a row for this answer
     return Boolean(reply);
   });
   card.saving = { sent, done };
@@ -159,6 +160,7 @@ function showMark(card, mark) {
     if (card.comment.value !== saved[1]) card.comment.value = saved[1];
   }
   card.saved = saved;
+  if (mark?.typed) card.element.classList.remove("unsaved");
   card.points.readOnly = card.comment.readOnly = Boolean(mark?.typed);
   card.element.classList.toggle("marked", (mark?.points ?? card.answer.automatic) !== null);
   state.textContent = !mark ? "" : mark.typed ? filled(state.dataset.typed, mark.row) : state.dataset.saved;
