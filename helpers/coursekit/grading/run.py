@@ -109,6 +109,7 @@ def graded_class(path: Path) -> Iterator[tuple[Gradebook, Sheet, str]]:
             )
         book = Gradebook(folder, sheets, content)
         book.enrol(None, "", ())
+        book.read_copies()
         book.read_decisions()
         yield book, sheets.get(lang, sheets["en"]), lang
 

@@ -13,9 +13,11 @@ from coursekit.exercises.notebooks import notebook
 from coursekit.exercises.reference import Reference
 from coursekit.exercises.source import read_sheet, varied
 from coursekit.grading.copies import Copy, Register, drawn
+from coursekit.grading.desk.questions import Desk
 from coursekit.grading.likeness import follows
 from coursekit.grading.platforms import Person
 from coursekit.grading.rosters.base import Entry
+from coursekit.grading.run import graded_class
 from wordspace.cli import errors
 from wordspace.course.exercises import learner
 
@@ -181,3 +183,19 @@ def test_a_solution_is_known_under_other_names_and_another_right_answer_is_not(p
     disguised = exercise.solution.replace("centre", "mu") + "  # my own"
     assert follows(disguised, exercise.solution, (exercise.stub,), is_code=True)
     assert not follows(own, exercise.solution, (exercise.stub,), is_code=True)
+
+
+def test_whoever_marks_a_written_answer_sees_that_students_numbers(run):
+    settings = 'name = "why"\npoints = 1\nwritten = true\n[vary]\nn = [11, 22, 33]'
+    source = f"# Essay\n\n## Why\n\nWhy {{{{n}}}} words?\n\n```toml\n{settings}\n```\n"
+    Path("questions.md").write_text(source, encoding="utf-8")
+    run(*ASSIGN, "-o", "out")
+    copy = nbformat.read(next(Path("out").glob("*007 */*.ipynb")), as_version=4)
+    cells = {cell.id: cell for cell in copy.cells}
+    cells["answer-why"].source = "Because."
+    nbformat.write(copy, "in/007.ipynb")
+    run(*GRADE, "in")
+    with graded_class(Path("graded")) as graded:
+        [answer] = Desk(*graded).question(0)["answers"]
+    asked = cells["prompt-why"].source.split()[-2]
+    assert asked in ("22", "33") and answer["flags"] == [f"This student's own values: n = {asked}"]

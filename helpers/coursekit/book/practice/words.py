@@ -24,7 +24,7 @@ def page_words(lang: Language) -> dict[str, str]:
         "notLoaded": say("Python did not load ({}). Check the connection, or reload the page."),
         "typeNumber": say("Type plain numbers here, such as 0.25 or (3, 4)."),
         "undefined": say(
-            "Not defined: {}. Keep the exercise's names, and use only NumPy and Python's own modules."
+            "Not defined: {}. Keep the exercise's names, and use only NumPy and built-in modules."
         ),
         "changed": say("The answer or the exercise has changed since. Check it again."),
         "earlier": say("Your earlier answers ({})"),

@@ -98,10 +98,14 @@ class Desk:
         return vars(decision) | {"typed": not self._rows.is_ours(student, name, decision)}
 
     def _answer(self, own: Standing, exercise: Exercise) -> Json:
-        name, (work, _) = exercise.name, self._book.reader.work(own.record.handins)
+        name, (work, _) = exercise.name, self._book.work_of(own.record)
         mark, line = own.result.marks[name], own.lines[name]
         flags = [STATUSES[mark.held]] if mark.held and not exercise.settings.written else []
         flags += ["This answer has changed since it was marked."] if line.is_stale else []
+        flags = [tr(flag, self.lang) for flag in flags]
+        if values := work.draw.get(name):
+            listed = ", ".join(f"{key} = {value}" for key, value in values.items())
+            flags.append(tr("This student's own values: {}", self.lang).format(listed))
         return {
             "student": own.person.id,
             "who": f"{own.person.name} {own.person.id}".strip(),
@@ -110,5 +114,5 @@ class Desk:
             "code": mark.code,
             "output": mark.output,
             "automatic": line.automatic,
-            "flags": [tr(flag, self.lang) for flag in flags],
+            "flags": flags,
         }
