@@ -44,9 +44,13 @@ def remove_own_file(path: Path, *, force: bool, root: Path) -> None:
         raise refuse_to_replace(path)
     for file in (path, stamp):
         file.unlink(missing_ok=True)
-        with suppress(OSError):  # a folder holds something else
-            for folder in file.relative_to(root).parents[:-1]:
-                (root / folder).rmdir()
+        remove_empty_folders(file, root)
+
+
+def remove_empty_folders(removed: Path, root: Path) -> None:
+    with suppress(OSError):  # a folder holds something else
+        for folder in removed.relative_to(root).parents[:-1]:
+            (root / folder).rmdir()
 
 
 def refuse_to_replace(path: Path) -> CourseError:

@@ -6,10 +6,12 @@ from pathlib import Path
 from coursekit import CourseError
 from coursekit.build.lesson import code_of
 from coursekit.build.records import is_current, write_record
+from coursekit.exercises.build import KINDS
 from coursekit.files import replace_file
+from coursekit.source import course
 from coursekit.source.editions import languages_of
 from coursekit.source.languages import FILE, SOURCES
-from coursekit.source.paths import notebook_path, with_appendices
+from coursekit.source.paths import name_of, notebook_path, with_appendices
 from wordspace.support.locations import NOTEBOOKS
 
 
@@ -20,7 +22,8 @@ def copy_sources(lessons: list[Path], folder: Path) -> Iterator[Path]:
     """
     if folder.resolve().is_relative_to(NOTEBOOKS):
         raise CourseError(f"{folder} holds the course's originals. Choose another folder.")
-    _copy(SOURCES / FILE, folder)
+    for path in [SOURCES / FILE, SOURCES / course.FILE, *sorted(SOURCES.glob("front/**/*.*"))]:
+        _copy(path, folder)
     for lesson in lessons:
         if not lesson.is_relative_to(SOURCES):
             raise CourseError(f"{lesson} is not one of the course's lessons.")
@@ -30,6 +33,9 @@ def copy_sources(lessons: list[Path], folder: Path) -> Iterator[Path]:
                 copy = folder / saved.relative_to(NOTEBOOKS)
                 if _copy(saved, folder) and is_current(saved, code):
                     write_record(copy, code)
+        sheets = [path for kind in KINDS for path in (NOTEBOOKS / kind).rglob("*.ipynb")]
+        for path in [path for path in sheets if path.stem == name_of(lesson)]:
+            _copy(path, folder)
         for path in sorted(lesson.parent.rglob("*.*")):
             _copy(path, folder)
         yield folder / lesson.parent.relative_to(NOTEBOOKS)

@@ -5,12 +5,15 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from coursekit import CourseError
+from coursekit.build.failures import CellsFailedError
 from coursekit.build.kernel import execute
 from coursekit.build.records import is_current, write_record
 from coursekit.build.saving import save_notebook, was_edited
 from coursekit.files import refuse_to_replace
+from coursekit.source.handing_out import build_command
 from coursekit.source.lessons import code_cells, read_source
-from coursekit.source.paths import built_folder, name_of, notebook_path
+from coursekit.source.paths import built_folder, course_of, name_of, notebook_path
 
 
 def build(
@@ -34,7 +37,10 @@ def build(
         return target
     notebook = read_source(source, lang, claims=True)
     # Every edition runs in one folder, so a relative path in the source means one file.
-    loaded = execute(notebook, built_folder(source), f"{name_of(source)} ({lang})")
+    try:
+        loaded = execute(notebook, built_folder(source), f"{name_of(source)} ({lang})")
+    except CellsFailedError as error:
+        raise error.located(source, lang) from None
     save_notebook(target, notebook, force=force)
     write_record(target, code, loaded)
     return target
@@ -49,6 +55,18 @@ def with_current_outputs(source: Path, lang: str) -> NotebookNode:
             return notebook
     target = twin if was_edited(target, notebook) else target
     restore_outputs(notebook, build(source, lang, target=target))
+    return notebook
+
+
+def saved_lesson(source: Path, lang: str) -> NotebookNode:
+    """Today's prose with the saved outputs."""
+    notebook = read_source(source, lang)
+    if code_cells(notebook) and not restore_outputs(notebook, notebook_path(source, lang)):
+        alone = f'wordspace build "{source}"'
+        raise CourseError(
+            f"The saved outputs of {name_of(source)} ({lang}) are not those of its code. "
+            f"Run `{build_command(built_folder(source)) if course_of(source) else alone}` first."
+        )
     return notebook
 
 

@@ -41,23 +41,29 @@ def _before_any_command(
 @app.command()
 def lab(
     folder: Annotated[Path, typer.Argument(help="Where your copy is kept.")] = Path("my-course"),
-    lang: Annotated[str, typer.Option(help="The edition to open, such as zh.")] = "en",
+    lang: Annotated[str | None, typer.Option(help="The edition to open, such as zh.")] = None,
     copy_only: Annotated[bool, typer.Option("--copy-only", help="Stop after copying.")] = False,
     browser: Annotated[bool, typer.Option(help="Open a browser window.")] = True,
     port: Annotated[int, typer.Option(min=1, max=65535, help="The first port to try.")] = 8888,
+    course: authoring.OwnCourse = None,
 ) -> None:
     """Open your own copy of the course in JupyterLab. A file that you changed is never replaced."""
     from coursekit.lab.copying import copy_course
     from coursekit.lab.server import open_lab
+    from coursekit.source.course import find_course
     from coursekit.source.languages import language
 
-    folder, edition = folder.expanduser(), language(lang)
-    for kept in copy_course(folder):
+    folder, settings = folder.expanduser(), find_course(course)
+    edition = language(settings.edition(lang), settings.sources)
+    if not settings.is_built_in:  # its sources may have changed since they were built
+        require_extra("build")
+        authoring.refresh_notebooks(authoring.chosen_sources(None, course)[0])
+    for kept in copy_course(folder, settings):
         typer.echo(f"Kept your {kept}. To get the course's newer version, rename yours.", err=True)
     typer.echo(f"Your copy of the course is in {folder}")
     if not copy_only:
         options = [f"--ServerApp.port={port}", f"--ServerApp.open_browser={browser}"]
-        open_lab(folder, edition, options)
+        open_lab(folder, settings, edition, options)
 
 
 for module in (download, authoring, grading, slides, text, search, compare, train, vectors):

@@ -10,7 +10,14 @@ from typing import Annotated
 import typer
 
 from coursekit import CourseError
-from coursekit.cli.authoring import Force, Lessons, chosen_sources
+from coursekit.cli.authoring import (
+    Edition,
+    Force,
+    Lessons,
+    OwnCourse,
+    chosen_sources,
+    refresh_notebooks,
+)
 
 commands = typer.Typer()
 
@@ -19,7 +26,7 @@ commands = typer.Typer()
 def slides(
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the decks.")],
     lessons: Lessons = None,
-    lang: Annotated[str, typer.Option(help="The edition, such as en or zh.")] = "en",
+    lang: Edition = None,
     pdf: Annotated[bool, typer.Option("--pdf", help="Also print a page for each slide.")] = False,
     answers: Annotated[
         bool, typer.Option(help="Whether the PDF shows the answers to questions asked in class.")
@@ -31,6 +38,7 @@ def slides(
         bool, typer.Option("--check", help="List slides that overflow or have bad maths.")
     ] = False,
     force: Force = False,
+    course: OwnCourse = None,
 ) -> None:
     """Make lecture slides: one HTML file a lesson, which works offline."""
     from coursekit.slides.browser import open_browser, print_handout
@@ -41,15 +49,15 @@ def slides(
 
     if not (answers or pdf):
         raise CourseError("--no-answers is for the handout, so give --pdf too.")
-    sources = chosen_sources(lessons)
+    sources, settings = chosen_sources(lessons, course)
     for name, count in Counter(map(name_of, sources)).items():
         if count > 1:
             raise CourseError(f"{count} sources are called {name}, so they need a folder each.")
-    faults = 0
+    faults, edition = 0, settings.edition(lang)
     with ExitStack() as stack:
         browser = stack.enter_context(open_browser()) if pdf or pptx or check else None
         for source in sources:
-            deck = make_deck(source, output.expanduser(), lang, force=force)
+            deck = make_deck(source, output.expanduser(), edition, force=force, course=settings)
             typer.echo(f"Wrote {deck}")
             if browser and pdf:
                 typer.echo(f"Wrote {print_handout(browser, deck, answers=answers, force=force)}")
@@ -71,6 +79,7 @@ def book(
         bool, typer.Option("--serve", help="Then open it in a browser, where its exercises run.")
     ] = False,
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port for --serve.")] = 8642,
+    course: OwnCourse = None,
 ) -> None:
     """Make the web book: a static site, from the saved outputs. It runs no lesson."""
     from coursekit.book.practice.fetching import NoRuntimeError
@@ -78,14 +87,15 @@ def book(
     from coursekit.book.practice.serving import BookServer
     from coursekit.book.site import build_site
 
-    sources, folder = chosen_sources(lessons), output.expanduser()
+    (sources, settings), folder = chosen_sources(lessons, course), output.expanduser()
+    refresh_notebooks(sources)
     try:
         runtime = load_runtime()
     except NoRuntimeError as error:
         runtime = None
         lack = "The book will lack Pyodide, NumPy and CodeMirror, so readers cannot run code"
         typer.echo(f"{lack}: {error}", err=True)
-    front = build_site(sources, folder, force=force, runtime=runtime)
+    front = build_site(sources, folder, force=force, runtime=runtime, course=settings)
     if not serve:
         typer.echo(f"Open {front}")
         return

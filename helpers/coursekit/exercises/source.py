@@ -17,7 +17,9 @@ from coursekit.exercises.settings import Settings, read_settings
 from coursekit.exercises.varying import Draw, Values, filled, read_vary, require_places
 from coursekit.source.editions import edition_cells
 from coursekit.source.folder import EXERCISES, is_in_folder
+from coursekit.source.languages import SOURCES
 from coursekit.source.paths import find_source, name_of
+from coursekit.source.pictures import embed_pictures
 from coursekit.source.tags import tags
 from wordspace.language import LANGUAGES
 
@@ -101,8 +103,8 @@ def exercises_of(source: Path) -> Path:
     return source.with_name(EXERCISES) if is_in_folder(source) else source
 
 
-def find_sheet(lesson: str) -> Path:
-    return exercises_of(find_source(lesson))
+def find_sheet(lesson: str, sources: Path = SOURCES) -> Path:
+    return exercises_of(find_source(lesson, sources))
 
 
 def has_exercises(source: Path) -> bool:
@@ -113,7 +115,8 @@ def has_exercises(source: Path) -> bool:
 
 def read_sheet(source: Path, lang: str = "en") -> Sheet:
     """With the first values of each [vary], which are the course's own."""
-    return varied(Sheet(source, lang, [], [], edition_cells(source, lang)), {})
+    embed_pictures(cells := edition_cells(source, lang), source, lang)
+    return varied(Sheet(source, lang, [], [], cells), {})
 
 
 def varied(sheet: Sheet, draw: Draw) -> Sheet:

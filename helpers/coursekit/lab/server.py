@@ -9,21 +9,22 @@ from typing import Any
 
 from jupyterlab.labapp import LabApp
 
-from coursekit.lab.copying import notebook_names
 from coursekit.lab.settings import default_settings, style_sheet
-from coursekit.source.languages import Language
+from coursekit.source.course import Course
+from coursekit.source.handing_out import notebook_names
+from coursekit.source.languages import ORIGINAL, Language
 from wordspace.support.locations import chinese_font
 
 
-def open_lab(folder: Path, language: Language, options: Sequence[str] = ()) -> None:
+def open_lab(folder: Path, course: Course, language: Language, options: Sequence[str] = ()) -> None:
     """Serve the folder on loopback, behind a new token, until interrupted.
 
     The server runs in this process, so the token is on no command line for other users to read.
     """
-    token, names = secrets.token_hex(24), notebook_names()
-    names = [name for name in names if not name.name.startswith("00")]  # the primer is optional
-    lessons = [name for name in names if name.parent == Path(language.code)]
-    first = min(lessons or [name for name in names if name.parent == Path()]).as_posix()
+    token, names = secrets.token_hex(24), notebook_names(course)
+    edition = Path("" if language.code == ORIGINAL else language.code)
+    # The primer is optional.
+    first = min(names, key=lambda name: (name.name[:2] == "00", name.parent != edition)).as_posix()
     settings = TemporaryDirectory(prefix="wordspace-")
     overrides = json.dumps(default_settings(language.locale))
     Path(settings.name, "overrides.json").write_text(overrides, "utf-8")

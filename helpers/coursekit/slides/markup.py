@@ -1,7 +1,5 @@
 """Markdown and code as HTML that refers to nothing outside itself and holds no script."""
 
-import base64
-import mimetypes
 import re
 import unicodedata
 from collections.abc import Callable
@@ -11,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
+from markdown_it.common.normalize_url import validateLink
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
@@ -18,6 +17,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from coursekit import CourseError
+from coursekit.source.pictures import picture_url
 
 # As in Jupyter, a | or a line break inside a formula ends no table cell and begins no list.
 _STAND_INS = {"|": "\ue000", "\n": "\ue001"}
@@ -67,10 +67,6 @@ def printed_block(text: str) -> str:
     return _block("printed", escape(text), text)
 
 
-def data_url(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
-
-
 def _block(kind: str, html: str, text: str) -> str:
     """The theme chooses a type size from the longest line, counted in Latin letters."""
     columns = max(
@@ -89,10 +85,9 @@ def _picture(address: str, folder: Path) -> str:
             f"a deck works offline, so save {address} beside the source and use that."
         )
     path = folder / unquote(address)
-    kind = mimetypes.guess_type(path)[0] or ""
-    if not (path.is_file() and kind.startswith("image/")):
+    if not (picture := picture_url(path)):
         raise CourseError(f"there is no picture {path}.")
-    return data_url(kind, path.read_bytes())
+    return picture
 
 
 def _shield(match: re.Match[str]) -> str:
@@ -104,11 +99,17 @@ def _maths(form: str) -> Callable[..., str]:
     return lambda _, tokens, i, *__: form.format(escape(tokens[i].content.strip()))
 
 
+def _is_safe(url: str) -> bool:
+    """An SVG runs no script in an img, and `prose` keeps no link to one."""
+    return url.startswith("data:image/") or validateLink(url)
+
+
 def _tag(html: str) -> str:
     return html if _KEPT_TAG.match(html) else "" if _DROPPED_TAG.match(html) else escape(html)
 
 
 _MARKDOWN = MarkdownIt("commonmark", {"typographer": True}).disable("html_block")
+_MARKDOWN.validateLink = _is_safe  # type: ignore[method-assign]
 _MARKDOWN.enable(["table", "strikethrough", "smartquotes"])
 _MARKDOWN.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
 _MARKDOWN.use(amsmath_plugin).disable("math_block")

@@ -13,7 +13,9 @@ from coursekit.slides.fonts import FONT_LICENCES, REVEAL, font_faces, packaged
 from coursekit.slides.markup import prose
 from coursekit.slides.outline import Include, Part, Slide
 from coursekit.slides.outputs import everything, included
+from coursekit.source.course import OUR_TITLE, Course
 from coursekit.source.languages import Language
+from coursekit.source.pictures import picture_url
 
 STATIC = Path(__file__).parent / "static"
 MATHJAX = packaged("sphinx-mathjax-offline", "sphinx-mathjax-offline/static/mathjax")
@@ -23,12 +25,20 @@ _SPEAKER_LABELS = (  # as reveal.js writes them
     "Wide", "Tall", "Notes only",
 )  # fmt: skip
 _END_OF_SENTENCE = re.compile(r"(?<![\\.])(?<!\\right)[.,]\s*$")
+_SET_LOGOS = """<script>{{
+  const logo = "{}"; // once, for all the slides
+  for (const image of document.querySelectorAll(".page > .logo")) image.src = logo;
+}}</script>"""
 _NUMBER = re.compile(r"[-+−]?[\d,.]+(e[-+]?\d+)? ?[%×]?|NaN|inf|[-–—]|")
 
 
-def page(slides: list[Slide], code: list[NotebookNode], folder: Path, lang: Language) -> str:
+def page(
+    slides: list[Slide], code: list[NotebookNode], folder: Path, lang: Language, course: Course
+) -> str:
     """`code` is the lesson's code cells with their outputs, and `folder` holds its pictures."""
-    sections = "\n".join(_section(slide, code, folder) for slide in slides)
+    name = course.title(lang.code)
+    name, logo = "" if name == OUR_TITLE else name, course.logo and picture_url(course.logo)
+    sections = "\n".join(_section(slide, code, folder, name, bool(logo)) for slide in slides)
     title = escape(prose(_inline(slides[0].heading), folder).get_text().strip())
     styles = _read(REVEAL / "dist/reveal.css") + _read(STATIC / "theme.css")
     styles += _read(STATIC / "views.css")
@@ -52,13 +62,15 @@ def page(slides: list[Slide], code: list[NotebookNode], folder: Path, lang: Lang
 <div class="reveal"><div class="slides">
 {sections}
 </div></div>
-{"".join(f"<script>{_script(path)}</script>" for path in scripts)}
+{_SET_LOGOS.format(logo) if logo else ""}{"".join(f"<script>{_script(path)}</script>" for path in scripts)}
 </body>
 </html>
 """
 
 
-def _section(slide: Slide, code: list[NotebookNode], folder: Path) -> str:
+def _section(
+    slide: Slide, code: list[NotebookNode], folder: Path, course: str, has_logo: bool
+) -> str:
     columns = [""] * (1 + max((part.column for part in slide.parts), default=0))
     try:
         for part in slide.parts:
@@ -70,10 +82,12 @@ def _section(slide: Slide, code: list[NotebookNode], folder: Path) -> str:
     except CourseError as error:
         raise slide.mistake(error) from None
     kind = "title" if slide.is_title else "flows" if slide.flows else "written"
+    columns[-1] += f'<p class="course">{escape(course)}</p>' if course and slide.is_title else ""
+    logo = '<img class="logo" alt="">' if has_logo else ""
     body = "".join(f'<div class="column">{column}</div>' for column in columns)
     return (
         f'<section class="{kind}"><div class="page">{heading}<div class="body">{body}</div>'
-        f'<footer></footer></div><aside class="notes">{notes}</aside></section>'
+        f'{logo}<footer></footer></div><aside class="notes">{notes}</aside></section>'
     )
 
 

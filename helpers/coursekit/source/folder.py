@@ -46,7 +46,9 @@ def translation_of(source: Path, lang: str) -> dict[str, Block]:
     names = {part.name for part in parts_of(source) if isinstance(part, Block)}
     blocks = [part for part in read_blocks(path, code=False) if isinstance(part, Block)]
     for block in blocks:
-        require_known([block.name], names, "English block", block.place)
+        if not block.made_from:  # one with a hash had its English once, which was then removed
+            advice = "If you removed the English, remove this block too."
+            require_known([block.name], names, "English block", block.place, advice)
         if block.flags or block.only:
             raise block.place.mistake("flags stand in the English file only.")
     return {block.name: block for block in blocks}

@@ -12,6 +12,7 @@ from coursekit.source.languages import ORIGINAL
 from coursekit.source.links import link_line
 from coursekit.source.paging import mark_pages
 from coursekit.source.paths import course_of
+from coursekit.source.pictures import embed_pictures
 from coursekit.source.tags import CLAIM, tags
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
@@ -24,6 +25,7 @@ def read_source(source: Path, lang: str = ORIGINAL, *, claims: bool = False) -> 
         if "folded" in tags(cell):
             cell.metadata["jupyter"] = {"source_hidden": True}
     mark_pages([cell for cell in cells if CLAIM not in tags(cell)])
+    embed_pictures(cells, source, lang)
     if course_of(source):
         links, unseen = link_line(source, lang), {"slideshow": {"slide_type": "skip"}}
         first, last = (nbformat.v4.new_markdown_cell(links, metadata=unseen) for _ in range(2))

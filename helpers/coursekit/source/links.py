@@ -3,14 +3,15 @@
 import posixpath
 from pathlib import Path
 
-from coursekit.source.editions import language_of, languages_of
+from coursekit.source.editions import course_for, language_of, published_languages
 from coursekit.source.folder import APPENDIX, EXERCISES, LESSON
-from coursekit.source.paths import course_of, name_of, notebook_path
+from coursekit.source.paths import course_of, lessons_of, name_of, notebook_path
 
 
 def link_line(source: Path, lang: str, kind: str = "") -> str:
     """To the lessons before and after, this lesson's other notebooks and its other editions."""
-    lessons, lesson = course_of(source), source.with_name(LESSON)
+    lessons, lesson = lessons_of(course_for(source)), source.with_name(LESSON)
+    lessons = lessons if lesson in lessons else course_of(source)
     say, at = language_of(source, lang).say, lessons.index(lesson)
     before, after = (lessons[:at], lessons[at + 1 :]) if source == lesson else ([lesson], [])
 
@@ -23,7 +24,7 @@ def link_line(source: Path, lang: str, kind: str = "") -> str:
         targets[say(label)] = notebook_path(lesson, lang, label.lower())
     if source == lesson and source.with_name(APPENDIX).is_file():
         targets[say("Appendix")] = notebook_path(source.with_name(APPENDIX), lang)
-    for other in (other for other in languages_of(source) if other != lang):
+    for other in (other for other in published_languages(source) if other != lang):
         targets[language_of(source, other).name] = notebook_path(source, other, kind)
     targets |= {f"{title(other)} →": notebook_path(other, lang) for other in after[:1]}
     here = notebook_path(source, lang, kind).parent.as_posix()

@@ -6,12 +6,13 @@ A source is named by a file: a folder's lesson.md, exercises.md or appendix.md, 
 from pathlib import Path
 
 from coursekit import CourseError
+from coursekit.source.course import LESSON_FOLDERS, Course
 from coursekit.source.folder import APPENDIX, EXERCISES, LESSON, SLIDES, is_in_folder
 from coursekit.source.languages import ORIGINAL, SOURCES
 
 
 def all_sources(sources: Path = SOURCES) -> list[Path]:
-    return sorted(sources.glob(f"[0-9][0-9]_*/{LESSON}"))
+    return sorted(sources.glob(f"{LESSON_FOLDERS}/{LESSON}"))
 
 
 def with_appendices(lessons: list[Path]) -> list[Path]:
@@ -23,9 +24,13 @@ def with_appendices(lessons: list[Path]) -> list[Path]:
     return found
 
 
-def find_source(lesson: str) -> Path:
+def lessons_of(course: Course) -> list[Path]:
+    return [course.sources / name / LESSON for name in course.lessons]
+
+
+def find_source(lesson: str, sources: Path = SOURCES) -> Path:
     """The source for a number such as "2" or "02", a name such as "02_tfidf", or a path."""
-    for source in all_sources():
+    for source in all_sources(sources):
         if lesson.zfill(2) in (source.parent.name[:2], source.parent.name):
             return source
     path = Path(lesson).expanduser().resolve()
@@ -34,7 +39,7 @@ def find_source(lesson: str) -> Path:
     for source in (path, path / LESSON, path / EXERCISES):
         if source.is_file() and source.suffix in (".md", ".py"):
             return source
-    numbers = ", ".join(source.parent.name[:2] for source in all_sources())
+    numbers = ", ".join(source.parent.name[:2] for source in all_sources(sources))
     raise CourseError(
         f"There is no lesson {lesson!r}. Give one of {numbers}, a lesson's folder, "
         "or a jupytext .md or .py file."

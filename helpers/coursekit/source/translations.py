@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import Path
 
 from coursekit.files import replace_file
@@ -18,11 +20,10 @@ def outdated(folder: Path, lang: str) -> list[str]:
     for source in sources:
         edition_cells(source, lang, labels)
         translation = translation_of(source, lang)
-        for block in _blocks(source, lang).values():
-            if not (words := translation.get(block.name)):
-                found.append(f"{block.place}: the block {block.name} has no {lang} translation")
-            elif words.made_from != block.digest:
-                found.append(f"{words.place}: the English of {block.name} has changed")
+        written = {part.name for part in parts_of(source) if isinstance(part, Block)}
+        for words in (block for block in translation.values() if block.name not in written):
+            found.append(f"{words.place}: the English of {words.name} is gone. Remove this block")
+        found += _lacking(_blocks(source, lang), translation, lang)
     for (kind, english), place in labels.asked.items():
         if kind != "examples" and english not in labels.tables[kind]:
             key = json.dumps(english, ensure_ascii=False)
@@ -32,10 +33,19 @@ def outdated(folder: Path, lang: str) -> list[str]:
         for english in (english for english in table if english not in used):
             assert labels.path
             place = place_of(english, labels.path)
-            if kind == "examples":  # a misspelt one would leave the English example in place
-                require_known([english], used, "example", place)
+            # A misspelt one would leave the English example in place. Any other lost its cell.
+            if kind == "examples" and get_close_matches(english, set(used) - table.keys()):
+                require_known([english], used, "example", place, "If not, remove this line.")
             found.append(f"{place}: no code has {english!r}")
     return found
+
+
+def _lacking(english: dict[str, Block], translation: dict[str, Block], lang: str) -> Iterator[str]:
+    for block in english.values():
+        if not (words := translation.get(block.name)):
+            yield f"{block.place}: the block {block.name} has no {lang} translation"
+        elif words.made_from != block.digest:
+            yield f"{words.place}: the English of {block.name} has changed"
 
 
 def accept(folder: Path, lang: str) -> None:
