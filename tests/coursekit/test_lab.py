@@ -13,7 +13,15 @@ import pytest
 from nbformat.sign import NotebookNotary
 
 from coursekit import CourseError
-from coursekit.lab.copying import RECORD, copy_course, notebook_names
+from coursekit.lab import copying
+from coursekit.lab.copying import RECORD
+from coursekit.lab.handout import Handout, handout_of, notebook_names
+from coursekit.source.course import find_course
+
+
+def copy_course(folder, course):
+    files = {path.relative_to(course): path.read_bytes() for path in sorted(course.glob("*.ipynb"))}
+    return copying.copy_course(folder, Handout(files, [], course, is_built_in=True))
 
 
 def notebook(text):
@@ -78,12 +86,21 @@ def test_a_damaged_record_is_named_and_costs_no_work(course, tmp_path, damage):
     assert contents(mine) == [NOTES, SECOND, SECOND]
 
 
-def test_sources_and_hidden_folders_stay_behind(course, tmp_path):
-    for folder in ("appendix", "source/01", ".ipynb_checkpoints", "zh/.wordspace"):
-        (course / folder).mkdir(parents=True)
-        publish(course / folder, FIRST)
+def test_a_learner_gets_each_built_notebook_as_it_is_and_no_source():
+    course = find_course()
+    names = (path.relative_to(course.folder) for path in course.folder.rglob("*.ipynb"))
+    built = [name for name in names if not any(part.startswith(".") for part in name.parts)]
+    assert handout_of(course).files == {name: (course.folder / name).read_bytes() for name in built}
+
+
+def test_what_is_no_longer_handed_out_goes_unless_it_was_changed(course, tmp_path):
     copy_course(mine := tmp_path / "mine", course)
-    assert [path.name for path in mine.rglob("*") if path.is_dir()] == ["appendix"]
+    (mine / "01.ipynb").write_bytes(NOTES)
+    for name in ("01.ipynb", "02.ipynb"):
+        (course / name).unlink()
+    with pytest.warns(UserWarning, match=r"01\.ipynb, which the course no longer"):
+        copy_course(mine, course)
+    assert contents(mine) == [NOTES, FIRST]
 
 
 def test_only_the_courses_own_text_is_trusted(course, tmp_path):
@@ -138,7 +155,9 @@ def test_the_server_is_on_loopback_with_a_token_whatever_the_configuration(tmp_p
             lessons = [entry for entry in listing if entry["type"] == "notebook"]
             assert len(lessons) == len(contents(tmp_path / "my-course")) >= 8
             folders = {entry["name"] for entry in listing if entry["type"] == "directory"}
-            assert folders == {name.parts[0] for name in notebook_names() if name.parts[1:]}
+            assert folders == {
+                name.parts[0] for name in notebook_names(find_course()) if name.parts[1:]
+            }
             [font] = re.findall(r'url\("(.+)"\)', get("/custom/custom.css").read().decode())
             assert get(f"/custom/{font}").read()[:4] == b"OTTO"
             assert listening == [("127.0.0.1", port)]

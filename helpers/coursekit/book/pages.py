@@ -9,21 +9,34 @@ from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 
 from coursekit import CourseError
-from coursekit.book.cells import explorable, notebook_body
+from coursekit.book.cells import notebook_body
+from coursekit.book.front import front_body, front_of
 from coursekit.book.reference import reference_body
-from coursekit.build.lesson import restore_outputs
+from coursekit.build.lesson import saved_lesson
+from coursekit.exercises.build import KINDS
 from coursekit.slides.markup import prose
 from coursekit.slides.outputs import is_explorable
-from coursekit.source import folder
+from coursekit.source.course import OUR_TITLE, Course
 from coursekit.source.editions import languages_of
-from coursekit.source.languages import ORIGINAL, SOURCES, Language
-from coursekit.source.lessons import code_cells, read_source
+from coursekit.source.folder import EXERCISES, is_in_folder
+from coursekit.source.languages import ORIGINAL, Language
+from coursekit.source.lessons import code_cells
 from coursekit.source.paths import edition_folder, name_of, notebook_path, with_appendices
 from coursekit.source.text import read_text
-from wordspace.support.locations import DOCS, NOTEBOOKS
+from wordspace.support.locations import DOCS
 
-FRONT = SOURCES / "front" / folder.LESSON
 BILINGUAL = ("glossary", "formulas")
+# A lecturer's book has these pages of the manual, and none on teaching, grading or writing lessons.
+_FOR_STUDENTS = (
+    *BILINGUAL,
+    "setup",
+    "data",
+    "choosing",
+    "own-text",
+    "library",
+    "pretrained",
+    "formats",
+)
 _FRONT_EXPLORABLE = "atlas"
 
 
@@ -44,23 +57,12 @@ class Page:
         self.title = heading.get_text().strip() if heading else self.name
 
 
-def saved_lesson(source: Path, lang: str) -> NotebookNode:
-    """Today's prose with the saved outputs."""
-    notebook = read_source(source, lang)
-    if code_cells(notebook) and not restore_outputs(notebook, notebook_path(source, lang)):
-        raise CourseError(
-            f"The saved outputs of {name_of(source)} ({lang}) are not those of its code. "
-            "Run `wordspace build --if-changed` first."
-        )
-    return notebook
-
-
 def edition_of(source: Path, lang: Language) -> str:
     """A lesson that is not translated yet stands in English."""
     return lang.code if lang.code in languages_of(source) else ORIGINAL
 
 
-def edition_pages(lessons: list[Path], lang: Language) -> list[Page]:
+def edition_pages(lessons: list[Path], lang: Language, course: Course) -> list[Page]:
     pages: list[Page] = []
     playable: dict[str, NotebookNode] = {}
     for source in with_appendices(lessons):
@@ -72,30 +74,30 @@ def edition_pages(lessons: list[Path], lang: Language) -> list[Page]:
         outputs = filter(is_explorable, (o for c in code_cells(notebook) for o in c.outputs))
         playable = {o.metadata.wordspace.explorable: o for o in outputs} | playable
         if kind == "lesson":
-            pages += _sheets(source, code, lang)
-    return [_front(lang, playable.get(_FRONT_EXPLORABLE)), *pages, *_manual(lang)]
+            pages += _sheets(source, lang, course)
+    names = [name_of(source) for source in lessons]
+    body = front_body(front_of(course), lang, names, playable.get(_FRONT_EXPLORABLE))
+    front = Page("index", "front", body, edition_folder(course.folder, lang.code) / "index")
+    return [front, *pages, *_manual(lang, course)]
 
 
-def _sheets(source: Path, code: str, lang: Language) -> Iterator[Page]:
-    for kind in ("exercises", "solutions"):
-        if (path := notebook_path(source, code, kind)).is_file():
-            body = notebook_body(nbformat.read(path, as_version=4), source.parent, lang)
-            name = name_of(source)
+def _sheets(lesson: Path, lang: Language, course: Course) -> Iterator[Page]:
+    name, source = name_of(lesson), lesson.with_name(EXERCISES)
+    is_written = is_in_folder(lesson) and source.is_file()
+    code = edition_of(source if is_written else lesson, lang)
+    for kind in KINDS if course.shows_solutions(name) else ["exercises"]:
+        if (path := notebook_path(lesson, code, kind)).is_file():
+            body = notebook_body(nbformat.read(path, as_version=4), lesson.parent, lang)
             yield Page(f"{kind}/{name}", kind, body, path, name, code == ORIGINAL)
+        elif is_written:
+            raise CourseError(f"{path} is missing. Run `{course.build_command}` first.")
 
 
-def _front(lang: Language, playable: NotebookNode | None) -> Page:
-    opening, playing, *rest = (
-        str(prose(cell.source, FRONT.parent, local_links=True))
-        for cell in folder.edition_cells(FRONT, edition_of(FRONT, lang))
-    )
-    middle = [playing, explorable(playable)] if playable else []
-    body = BeautifulSoup("".join([opening, *middle, *rest]), "html.parser")
-    return Page("index", "front", body, edition_folder(NOTEBOOKS, lang.code) / "index")
-
-
-def _manual(lang: Language) -> Iterator[Page]:
-    for path in sorted(DOCS.glob("*.md")):
+def _manual(lang: Language, course: Course) -> Iterator[Page]:
+    is_whole = course.is_built_in and course.title(lang.code) == OUR_TITLE
+    for path in (
+        path for path in sorted(DOCS.glob("*.md")) if is_whole or path.stem in _FOR_STUDENTS
+    ):
         body = prose(read_text(path), DOCS, local_links=True)
         if path.stem in BILINGUAL:
             yield Page(path.stem, "look-up", body, path)

@@ -10,17 +10,20 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from joblib import cpu_count
 
 from coursekit.book import finishing
-from coursekit.book.pages import Page, edition_of, edition_pages, saved_lesson
+from coursekit.book.pages import Page, edition_of, edition_pages
 from coursekit.book.practice import page as practice
 from coursekit.book.practice.runtime import Runtime
+from coursekit.book.repository import repository_links
+from coursekit.build.lesson import saved_lesson
 from coursekit.files import own_files, remove_own_file, replace_own_file
 from coursekit.slides.deck import deck_html
 from coursekit.slides.fonts import repertoire, subset
 from coursekit.slides.page import MATHJAX
-from coursekit.source.editions import language_of, languages_of
-from coursekit.source.languages import ORIGINAL, Language
-from coursekit.source.paths import name_of, notebook_path, with_appendices
-from wordspace.support.locations import DOCS, chinese_font
+from coursekit.source.course import Course
+from coursekit.source.editions import course_for, languages_of
+from coursekit.source.languages import ORIGINAL, Language, language
+from coursekit.source.paths import edition_folder, name_of
+from wordspace.support.locations import DOCS, NOTEBOOKS, chinese_font
 
 _STATIC = Path(__file__).parent / "static"
 _TEMPLATES = Environment(
@@ -31,17 +34,27 @@ Files = dict[str, bytes]
 
 
 def build_site(
-    lessons: list[Path], folder: Path, *, force: bool = False, runtime: Runtime | None = None
+    lessons: list[Path],
+    folder: Path,
+    *,
+    force: bool = False,
+    runtime: Runtime | None = None,
+    course: Course | None = None,
 ) -> Path:
     """Write the book, and return its front page. Its exercises run only with a `runtime`."""
-    runtime = runtime or Runtime()
-    editions = {code: language_of(s, code) for s in lessons for code in languages_of(s)}
-    languages = [*editions.values()]
-    files = dict(_shared_files()) | practice.shared_files(runtime)
+    runtime, course = runtime or Runtime(), course or course_for(lessons[0])
+    written = {code for source in lessons for code in languages_of(source)}
+    codes = [code for code in course.languages if code in written] or course.languages[:1]
+    languages = [language(code, course.sources) for code in codes]
+    files = dict(_shared_files(course)) | practice.shared_files(runtime)
     # joblib's own pool takes a worker's caches for a leak, and replaces the worker with a warning.
     with ProcessPoolExecutor(min(cpu_count(), 8), multiprocessing.get_context("spawn")) as pool:
-        jobs = [pool.submit(_edition, lessons, lang, languages, runtime) for lang in languages]
-        jobs += [pool.submit(_deck, source, lang) for lang in languages for source in lessons]
+        jobs = []
+        for lang in languages:
+            jobs.append(pool.submit(_edition, lessons, lang, languages, runtime, course))
+        for lang in languages:
+            prefix = _prefix(lang, languages)
+            jobs += [pool.submit(_deck, source, lang, prefix, course) for source in lessons]
         for job in jobs:
             files |= job.result()
     for name in _left_over(folder, files):
@@ -60,27 +73,35 @@ def _left_over(folder: Path, files: Files) -> list[str]:
     return [name for name in ours if name not in files and ("/" in name or name in pages)]
 
 
-def _prefix(lang: Language) -> str:
-    return "" if lang.code == ORIGINAL else f"{lang.code}/"
+def _prefix(lang: Language, editions: list[Language]) -> str:
+    return "" if lang == editions[0] else f"{lang.code}/"
 
 
-def _deck(source: Path, lang: Language) -> Files:
+def _deck(source: Path, lang: Language, prefix: str, course: Course) -> Files:
     code = edition_of(source, lang)
-    html = deck_html(source, code, saved_lesson(source, code))
-    return {f"{_prefix(lang)}slides/{name_of(source)}.html": html.encode()}
+    html = deck_html(source, code, saved_lesson(source, code), course)
+    return {f"{prefix}slides/{name_of(source)}.html": html.encode()}
+
+
+def _addresses(pages: list[Page], prefix: str, lang: Language, course: Course) -> dict[Path, str]:
+    """By each file that a link may name: in either language, and in our course or its copy."""
+    addresses = {}
+    for page in pages:
+        is_manual = page.origin.suffix == ".md" and not page.lesson
+        kind = "" if page.kind == "lesson" else page.kind
+        names = [page.origin]
+        for top in (NOTEBOOKS, course.folder) if page.lesson or is_manual else []:
+            home = top.parent / DOCS.name if is_manual else top / kind
+            names += [edition_folder(home, c) / page.origin.name for c in (ORIGINAL, lang.code)]
+        addresses |= dict.fromkeys(names, f"{prefix}{page.name}.html")
+    return addresses
 
 
 def _edition(
-    lessons: list[Path], lang: Language, editions: list[Language], runtime: Runtime
+    lessons: list[Path], lang: Language, editions: list[Language], runtime: Runtime, course: Course
 ) -> Files:
-    pages, prefix, index = edition_pages(lessons, lang), _prefix(lang), []
-    files: Files = {}
-    addresses = {page.origin: f"{prefix}{page.name}.html" for page in pages}
-    for source in with_appendices(lessons):  # the glossary links to the English notebooks
-        addresses[notebook_path(source)] = addresses[
-            notebook_path(source, edition_of(source, lang))
-        ]
-    addresses |= {DOCS / p.origin.name: addresses[p.origin] for p in pages if p.headings}
+    pages, prefix, index = edition_pages(lessons, lang, course), _prefix(lang, editions), []
+    addresses, files = _addresses(pages, prefix, lang, course), Files()
     for page in pages:
         root = "../" * addresses[page.origin].count("/")
         if page.kind == "exercises":
@@ -96,14 +117,17 @@ def _edition(
             ]
         if page.lesson:
             files[f"{prefix}{page.name}.ipynb"] = page.notebook or page.origin.read_bytes()
-        others = [(other, f"{root}{_prefix(other)}") for other in editions if other != lang]
-        files[addresses[page.origin]] = _render(page, pages, lang, others, root, root + prefix)
+        others = [
+            (other, f"{root}{_prefix(other, editions)}") for other in editions if other != lang
+        ]
+        html = _render(page, pages, lang, others, root, root + prefix, course)
+        files[addresses[page.origin]] = html
     text = json.dumps(index, ensure_ascii=False)
     files[f"{prefix}search-index.js"] = f"window.searchIndex = {text};\n".encode()
     # For a machine that has no font of its own for this script. Others never load it.
     font = lang.font or chinese_font()
     used = {c for page in pages for c in page.body.get_text() + "".join(lang.labels.values())}
-    used |= {c for other in editions for c in other.name}
+    used |= {c for other in editions for c in other.name} | set(course.title(lang.code))
     scripts = (files[name] for name in files if name.startswith("media/") and name.endswith(".js"))
     used |= set(b"".join(scripts).decode())
     files[f"{prefix}spare.woff"] = subset(font, {c for c in used & repertoire(font) if c > "\xff"})
@@ -117,6 +141,7 @@ def _render(
     others: list[tuple[Language, str]],
     root: str,
     home: str,
+    course: Course,
 ) -> bytes:
     """`root` leads from the page to the site's top, and `home` to its edition's."""
     lessons = [other for other in pages if other.kind == "lesson"]
@@ -133,11 +158,21 @@ def _render(
         others=others,
         root=root,
         home=home,
+        title=course.title(lang.code),
+        logo=course.logo and root + _logo_name(course.logo),
+        repository=course.repository,
+        outward=repository_links(page, course, lang),
     )
     return html.encode()
 
 
-def _shared_files() -> Iterator[tuple[str, bytes]]:
+def _logo_name(logo: Path) -> str:
+    return f"static/logo{logo.suffix.lower()}"
+
+
+def _shared_files(course: Course) -> Iterator[tuple[str, bytes]]:
+    if course.logo:
+        yield _logo_name(course.logo), course.logo.read_bytes()
     for path in _STATIC.iterdir():
         yield f"static/{path.name}", path.read_bytes()
     for path in [MATHJAX / "tex-chtml-full.js", *(MATHJAX / _MATHS_FONTS).iterdir()]:

@@ -11,7 +11,7 @@ from coursekit.build.kernel import execute
 from coursekit.build.records import is_current, write_record
 from coursekit.build.saving import save_notebook, was_edited
 from coursekit.files import refuse_to_replace
-from coursekit.source.handing_out import build_command
+from coursekit.source.editions import course_for
 from coursekit.source.lessons import code_cells, read_source
 from coursekit.source.paths import built_folder, course_of, name_of, notebook_path
 
@@ -65,7 +65,7 @@ def saved_lesson(source: Path, lang: str) -> NotebookNode:
         alone = f'wordspace build "{source}"'
         raise CourseError(
             f"The saved outputs of {name_of(source)} ({lang}) are not those of its code. "
-            f"Run `{build_command(built_folder(source)) if course_of(source) else alone}` first."
+            f"Run `{course_for(source).build_command if course_of(source) else alone}` first."
         )
     return notebook
 

@@ -49,21 +49,29 @@ def lab(
 ) -> None:
     """Open your own copy of the course in JupyterLab. A file that you changed is never replaced."""
     from coursekit.lab.copying import copy_course
+    from coursekit.lab.handout import handout_of, is_handout, read_handout
     from coursekit.lab.server import open_lab
     from coursekit.source.course import find_course
-    from coursekit.source.languages import language
 
-    folder, settings = folder.expanduser(), find_course(course)
-    edition = language(settings.edition(lang), settings.sources)
-    if not settings.is_built_in:  # its sources may have changed since they were built
-        require_extra("build")
+    folder, course = folder.expanduser(), course and course.expanduser()
+    if course and is_handout(course):
+        handout = read_handout(course)
+    elif not (settings := find_course(course)).is_built_in:
+        require_extra("build")  # its sources may have changed since they were built
         authoring.refresh_notebooks(authoring.chosen_sources(None, course)[0])
-    for kept in copy_course(folder, settings):
+        handout = handout_of(settings)
+    elif is_handout(folder) and not course:  # our lessons must not replace a lecturer's
+        handout = read_handout(folder)
+    else:
+        handout = handout_of(settings)
+    edition = handout.edition(lang)
+    is_in_place = is_handout(folder) and handout.origin == folder.resolve()
+    for kept in [] if is_in_place else copy_course(folder, handout):
         typer.echo(f"Kept your {kept}. To get the course's newer version, rename yours.", err=True)
     typer.echo(f"Your copy of the course is in {folder}")
     if not copy_only:
         options = [f"--ServerApp.port={port}", f"--ServerApp.open_browser={browser}"]
-        open_lab(folder, settings, edition, options)
+        open_lab(folder, handout.notebooks, edition, options)
 
 
 for module in (download, authoring, grading, slides, text, search, compare, train, vectors):

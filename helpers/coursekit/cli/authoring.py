@@ -93,6 +93,8 @@ def translations(
     pages = outdated_pages(lang or "*", accept=accept) if has_manual else []
     for line in pages:
         typer.echo(line, err=True)
+    front = settings.sources / "front" / "lesson.md"
+    chosen += [front] if front.is_file() and not lessons else []
     if sum([_list_outdated(source, lang, accept) for source in chosen]) or pages:
         raise typer.Exit(1)
     typer.echo("The translations are up to date.")
@@ -111,7 +113,7 @@ def sources(
     for copy in copy_sources(chosen_sources(lessons, SOURCES)[0], output.expanduser()):
         typer.echo(f"Edit {copy}")
     settings = output.expanduser() / SOURCES.name / FILE
-    typer.echo(f"Name your course in {settings}, and give each command --course {output}")
+    typer.echo(f"Name your course in {settings}. Then run the commands in {output}.")
 
 
 def refresh_notebooks(lessons: list[Path]) -> None:

@@ -11,6 +11,7 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option, Typer, echo
 
+from coursekit.cli.authoring import Edition, OwnCourse
 from wordspace.cli.options import Lang
 from wordspace.support.escapes import printable
 
@@ -24,7 +25,7 @@ commands = Typer()
 def assign(
     lesson: Lesson,
     output: Folder,
-    lang: Annotated[Lang, Option(help="The edition to hand out.")] = "en",
+    lang: Edition = None,
     roster: Annotated[
         Path | None,
         Option(metavar="FILE", help="A class list: each student gets their own numbers."),
@@ -38,22 +39,27 @@ def assign(
     ] = "",
     column: Annotated[str, Option(metavar="TITLE", help="The roster's column to fill in.")] = "",
     force: Annotated[bool, Option("--force", help="Replace a different file there.")] = False,
+    course: OwnCourse = None,
 ) -> None:
     """Write the students' copy of a lesson's exercises, without solutions or hidden checks."""
     from coursekit.exercises.source import find_sheet
     from coursekit.grading.assign import assign as write_copy
     from coursekit.grading.assign import assign_each
+    from coursekit.source.course import find_course
+    from coursekit.source.editions import course_for, published_languages
 
+    sheet = find_sheet(lesson, find_course(course).sources)
+    lang = course_for(sheet).edition(lang) if lang else published_languages(sheet)[0]
     if roster:
         copies, kept = assign_each(
-            find_sheet(lesson), output, roster, lang, seed=seed, column=column, force=force
+            sheet, output, roster, lang, seed=seed, column=column, force=force
         )
         echo(f"Wrote a folder for each of {len(copies)} students in {output}")
         echo(f"Keep {kept}, and hand it to nobody: it holds the seed, and `grade` needs it.")
         return
     if seed or column:
         raise BadParameter("--seed and --column need a class list", param_hint="--roster")
-    for path in write_copy(find_sheet(lesson), output, lang, force=force):
+    for path in write_copy(sheet, output, lang, force=force):
         echo(f"Wrote {path}")
 
 
@@ -99,11 +105,13 @@ def grade(
     unconfined: Annotated[
         bool, Option("--unconfined", help="Run student code with all your own rights.")
     ] = False,
+    course: OwnCourse = None,
 ) -> None:
     """Grade a class. Run it again to resume, to add late work, or to apply overrides.csv."""
     from coursekit.exercises.source import find_sheet
     from coursekit.grading.confinement import Confinement
     from coursekit.grading.run import Options, grade_class
+    from coursekit.source.course import find_course
     from wordspace.datasets.store import is_available, locate, manifest
 
     try:
@@ -130,8 +138,9 @@ def grade(
         accept_other_versions=accept_other_versions,
         regrade=regrade,
     )
+    sheet = find_sheet(lesson, find_course(course).sources)
     confinement = Confinement(not unconfined, memory, downloads=downloads)
-    graded = grade_class(find_sheet(lesson), submissions or [], output, confinement, options)
+    graded = grade_class(sheet, submissions or [], output, confinement, options)
     statuses = Counter(own.status for own in graded.standings).most_common()
     echo(", ".join(f"{count} {status}" for status, count in statuses) or "Nobody was graded.")
     echo(f"Wrote {', '.join(graded.written)} in {output}")

@@ -96,6 +96,9 @@ def book(
         lack = "The book will lack Pyodide, NumPy and CodeMirror, so readers cannot run code"
         typer.echo(f"{lack}: {error}", err=True)
     front = build_site(sources, folder, force=force, runtime=runtime, course=settings)
+    if settings.repository and not all(map(settings.shows_solutions, settings.lessons)):
+        secret = "a withheld lesson's exercises.md, solutions and seed"
+        typer.echo(f"The book links to {settings.repository}. Keep {secret} out of it.", err=True)
     if not serve:
         typer.echo(f"Open {front}")
         return

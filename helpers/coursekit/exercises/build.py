@@ -12,6 +12,7 @@ from coursekit.exercises.notebooks import notebook
 from coursekit.exercises.reference import Reference
 from coursekit.exercises.source import Sheet, read_sheet
 from coursekit.files import replace_own_file
+from coursekit.source.editions import course_for
 from coursekit.source.links import link_line
 from coursekit.source.paths import course_of, notebook_path
 from wordspace.course.exercises.verdicts import Key
@@ -25,7 +26,8 @@ def visible_keys(sheet: Sheet) -> dict[str, Key]:
 
 
 def linked_notebook(sheet: Sheet, keys: Mapping[str, Key], kind: str) -> NotebookNode:
-    built = notebook(sheet, keys, solved=kind == "solutions", models=bool(course_of(sheet.source)))
+    models = bool(course_of(sheet.source)) and course_for(sheet.source).shows_solutions(sheet.name)
+    built = notebook(sheet, keys, solved=kind == "solutions", models=models)
     if course_of(sheet.source):
         links = link_line(sheet.source, sheet.lang, kind)
         built.cells.insert(0, new_markdown_cell(links, id="links"))

@@ -25,7 +25,7 @@ from coursekit.grading.results import STATUSES, page_name
 from coursekit.grading.standings import Standing, authors
 from coursekit.grading.tables import to_csv
 from coursekit.slides.fonts import repertoire, subset
-from coursekit.slides.markup import data_url
+from coursekit.source.pictures import data_url
 from coursekit.source.tags import tags
 from wordspace.course.exercises.verdicts import figure
 from wordspace.language import tr

@@ -9,33 +9,27 @@ from nbformat.reader import reads
 from nbformat.sign import NotebookNotary
 
 from coursekit import CourseError
-from coursekit.files import own_files, remove_empty_folders, replace_file
-from coursekit.source.course import Course
-from coursekit.source.handing_out import handed_out, notebook_names
+from coursekit.files import remove_empty_folders, replace_file
+from coursekit.lab.handout import LISTING, Handout
 from wordspace.support.locations import NOTEBOOKS
 
 RECORD = ".wordspace-copy.json"  # the SHA-256 of each notebook as it was copied here
 
 
-def copy_course(folder: Path, course: Course) -> list[Path]:
+def copy_course(folder: Path, handout: Handout) -> list[Path]:
     """Copy in the lessons that are missing, and update those that the learner has not changed.
 
     What the course no longer hands out is removed, unless the learner has changed it.
     Returns the changed files that were kept although the course has a newer version.
     """
-    names, place = notebook_names(course), folder.resolve()
-    originals = {course.sources, NOTEBOOKS, *(course.folder / name.parts[0] for name in names)}
-    if place == course.folder or any(map(place.is_relative_to, originals)):
+    files, place = handout.files, folder.resolve()
+    originals = {NOTEBOOKS, *(handout.origin / name.parts[0] for name in [*files, Path("source")])}
+    if place == handout.origin or any(map(place.is_relative_to, originals)):
         raise CourseError(f"{folder} holds the course's originals. Choose another folder.")
-    files = {name: handed_out(course, name, names) for name in names}
-    for sheets in {name.parent for name in names if name.parts[0] in ("exercises", "solutions")}:
-        data = (sheets / name for name in own_files(course.folder / sheets))
-        files |= {name: (course.folder / name).read_bytes() for name in data}
     folder.mkdir(parents=True, exist_ok=True)
     bases, outdated, ours = _read_record(folder / RECORD), [], []
     for name in [name for name in map(Path, bases) if name not in files]:
-        if _remove_unchanged(folder, name, bases[name.as_posix()]):
-            del bases[name.as_posix()]
+        _withdraw(folder, name, bases.pop(name.as_posix()))
     for name, content in files.items():
         copy = folder / name
         copy.parent.mkdir(parents=True, exist_ok=True)
@@ -44,22 +38,27 @@ def copy_course(folder: Path, course: Course) -> list[Path]:
         if present in (None, base, newest):
             replace_file(copy, content)
             bases[name.as_posix()] = newest
-            ours += [content] if name in names else []
+            ours += [content] if name.suffix == ".ipynb" else []
         elif base != newest:
             outdated.append(copy)
     replace_file(folder / RECORD, json.dumps(bases, indent=1).encode())
+    if handout.is_built_in:
+        (folder / LISTING).unlink(missing_ok=True)
+    else:
+        replace_file(folder / LISTING, handout.listing())
     _trust(ours)
     return outdated
 
 
-def _remove_unchanged(folder: Path, name: Path, base: str) -> bool:
+def _withdraw(folder: Path, name: Path, base: str) -> None:
     copy = folder / name
-    is_inside = copy.resolve().is_relative_to(folder.resolve())
-    if not (is_inside and copy.is_file() and _digest(copy.read_bytes()) == base):
-        return False
-    copy.unlink()
-    remove_empty_folders(copy, folder)
-    return True
+    if not (copy.resolve().is_relative_to(folder.resolve()) and copy.is_file()):
+        return
+    if _digest(copy.read_bytes()) == base:
+        copy.unlink()
+        remove_empty_folders(copy, folder)
+    else:
+        warnings.warn(f"Kept your {copy}, which the course no longer hands out.", stacklevel=3)
 
 
 def _read_record(path: Path) -> dict[str, str]:

@@ -10,18 +10,18 @@ from typing import Any
 from jupyterlab.labapp import LabApp
 
 from coursekit.lab.settings import default_settings, style_sheet
-from coursekit.source.course import Course
-from coursekit.source.handing_out import notebook_names
 from coursekit.source.languages import ORIGINAL, Language
 from wordspace.support.locations import chinese_font
 
 
-def open_lab(folder: Path, course: Course, language: Language, options: Sequence[str] = ()) -> None:
-    """Serve the folder on loopback, behind a new token, until interrupted.
+def open_lab(
+    folder: Path, names: list[Path], language: Language, options: Sequence[str] = ()
+) -> None:
+    """Serve the folder and its notebooks on loopback, behind a new token, until interrupted.
 
     The server runs in this process, so the token is on no command line for other users to read.
     """
-    token, names = secrets.token_hex(24), notebook_names(course)
+    token = secrets.token_hex(24)
     edition = Path("" if language.code == ORIGINAL else language.code)
     # The primer is optional.
     first = min(names, key=lambda name: (name.name[:2] == "00", name.parent != edition)).as_posix()

@@ -8,7 +8,7 @@ from pathlib import Path
 from fontTools.subset import Options, Subsetter
 from fontTools.ttLib import TTFont
 
-from coursekit.slides.markup import data_url
+from coursekit.source.pictures import data_url
 from wordspace.support.locations import chinese_font
 
 

@@ -11,8 +11,9 @@ from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 
 from coursekit import CourseError
-from coursekit.slides.markup import code_block, data_url, printed_block, prose
+from coursekit.slides.markup import code_block, printed_block, prose
 from coursekit.slides.outline import Include
+from coursekit.source.pictures import data_url
 
 _MOST_PRINTED_LINES = 40  # of an output that no slide asked for by name
 _DEFINITION = re.compile(r"^(?:async +)?(?:def|class) +(\w+)", re.MULTILINE)

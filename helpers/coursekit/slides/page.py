@@ -62,7 +62,8 @@ def page(
 <div class="reveal"><div class="slides">
 {sections}
 </div></div>
-{_SET_LOGOS.format(logo) if logo else ""}{"".join(f"<script>{_script(path)}</script>" for path in scripts)}
+{_SET_LOGOS.format(logo) if logo else ""}
+{"".join(f"<script>{_script(path)}</script>" for path in scripts)}
 </body>
 </html>
 """

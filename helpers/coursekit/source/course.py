@@ -41,6 +41,12 @@ class Course:
     def is_built_in(self) -> bool:
         return self.sources == SOURCES
 
+    @property
+    def build_command(self) -> str:
+        return "wordspace build --if-changed" + f' --course "{self.folder}"' * (
+            not self.is_built_in
+        )
+
     def title(self, lang: str) -> str:
         """A language that still has our title takes one that the lecturer wrote."""
         titles = [self.titles.get(lang), self.titles.get(ORIGINAL), *self.titles.values()]
@@ -59,8 +65,9 @@ class Course:
 def find_course(folder: Path | None = None) -> Course:
     """The one in the folder. With none given, that of the current folder, or else the built-in."""
     if not folder:
-        found = [path for path in (Path.cwd() / SOURCES.name, Path.cwd()) if (path / FILE).exists()]
-        return find_course(found[0]) if found else course_in(SOURCES)
+        here = [Path.cwd() / SOURCES.name, Path.cwd()]
+        is_course = any((path / FILE).exists() for path in here) and any(map(_lessons_in, here))
+        return find_course(Path.cwd()) if is_course else course_in(SOURCES)
     folder = folder.expanduser().resolve()
     folder = folder.parent if folder.name == FILE else folder
     for sources in (folder / SOURCES.name, folder):

@@ -10,8 +10,8 @@ from coursekit.source.paths import course_of, lessons_of, name_of, notebook_path
 
 def link_line(source: Path, lang: str, kind: str = "") -> str:
     """To the lessons before and after, this lesson's other notebooks and its other editions."""
-    lessons, lesson = lessons_of(course_for(source)), source.with_name(LESSON)
-    lessons = lessons if lesson in lessons else course_of(source)
+    course, lesson = course_for(source), source.with_name(LESSON)
+    lessons = lessons_of(course) if name_of(lesson) in course.lessons else course_of(source)
     say, at = language_of(source, lang).say, lessons.index(lesson)
     before, after = (lessons[:at], lessons[at + 1 :]) if source == lesson else ([lesson], [])
 
@@ -19,7 +19,8 @@ def link_line(source: Path, lang: str, kind: str = "") -> str:
         return say("Lesson {}", int(name_of(other)[:2]))
 
     targets = {f"← {title(other)}": notebook_path(other, lang) for other in before[-1:]}
-    if source.name != APPENDIX and source.with_name(EXERCISES).is_file():
+    is_withheld = kind == "exercises" and not course.shows_solutions(name_of(lesson))
+    if source.name != APPENDIX and source.with_name(EXERCISES).is_file() and not is_withheld:
         label = "Solutions" if kind == "exercises" else "Exercises"
         targets[say(label)] = notebook_path(lesson, lang, label.lower())
     if source == lesson and source.with_name(APPENDIX).is_file():

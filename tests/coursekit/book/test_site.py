@@ -13,7 +13,7 @@ from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from coursekit.book.pages import FRONT
+from coursekit.book.front import FRONT
 from coursekit.book.site import build_site
 from coursekit.slides.faults import walk
 from coursekit.source.languages import language

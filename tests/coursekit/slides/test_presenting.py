@@ -5,7 +5,7 @@ from nbformat.v4 import new_output
 from playwright.sync_api import expect
 
 import wordspace as ws
-from coursekit.book.pages import saved_lesson
+from coursekit.build.lesson import saved_lesson
 from coursekit.slides.browser import show
 from coursekit.slides.deck import deck_html
 from coursekit.source.paths import all_sources
