@@ -37,7 +37,9 @@ def languages(folder: Path = SOURCES) -> dict[str, Language]:
         for code, table in tables.items():
             try:
                 font = {"font": path.parent / table["font"]} if "font" in table else {}
-                found[code] = Language(code, **(table | font))
+                # An older copy of this file lacks the newer labels.
+                labels = (found[code].labels if code in found else {}) | table.get("labels", {})
+                found[code] = Language(code, **(table | font | {"labels": labels}))
             except TypeError:
                 raise place_of(code, path).mistake(
                     f"[{code}] needs name and locale, and may have font and labels."

@@ -109,7 +109,20 @@ def test_figures_and_pictures_are_embedded(deck, tmp_path):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("{{figure teas}}", 'no code cell has name="teas". Did you mean “tea”?'),
+        ("{{figure teas}}", 'no code cell has name="teas". Did you mean “tea”? If you removed'),
+        ("![](gone.png)", "there is no picture"),
+    ],
+)
+def test_a_reference_to_nothing_is_told_with_its_line(deck, tmp_path, line, message):
+    with pytest.raises(CourseError) as caught:
+        deck(f"## One\n{line}")
+    assert str(caught.value).startswith(f"{tmp_path / '我的 lesson.md'}, line 15: ")
+    assert message in str(caught.value) and not list(tmp_path.rglob("*.html"))
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
         ("{{figure silent}}", "the cell “silent” has no figure."),
         ("{{figure tea 3}}", "the cell “tea” has no figure 3, only 1 to 2."),
         ("{{output tea 0}}", "the cell “tea” has no printed output 0, only 1 to 2."),
@@ -118,7 +131,6 @@ def test_figures_and_pictures_are_embedded(deck, tmp_path):
         ("{{picture tea}}", "cannot read “{{picture tea}}”."),
         ("See {{figure tea}}", "cannot read “See {{figure tea}}”."),
         ("|||\n|||", "there are two ||| lines"),
-        ("![](gone.png)", "there is no picture"),
         ("![](http://localhost/a.png)", "a deck works offline"),
     ],
 )
