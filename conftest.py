@@ -9,6 +9,7 @@ from coursekit.build.claims import as_cell
 from coursekit.build.lesson import code_of
 from coursekit.build.records import write_record
 from coursekit.source.editions import languages_of
+from coursekit.source.hosted import HOSTED
 from coursekit.source.lessons import code_cells, read_source
 from coursekit.source.paths import all_sources, notebook_path, with_appendices
 from coursekit.source.tags import CLAIM, tags
@@ -33,7 +34,8 @@ assert len(ipywidgets.made) <= 100, f"{len(ipywidgets.made)} widgets would slow 
 
 class Lesson(IPyNbFile):
     def collect(self):
-        saved, unseen = iter(super().collect()), {"check": False, "skip": False}
+        saved = (item for item in super().collect() if HOSTED not in tags(item.cell))
+        unseen = {"check": False, "skip": False}
 
         def hidden(name, code):
             options = unseen | {"check_exception": False}

@@ -18,8 +18,8 @@ _CHECKER = re.compile(r"setup|how-to|score|total|check-.*")  # ids of cells that
 
 
 def notebook_body(notebook: NotebookNode, folder: Path, lang: Language) -> BeautifulSoup:
-    """The book has its own navigation, so the notebook's rows of links are left out."""
-    cells = [c for c in notebook.cells if not (_CHECKER.fullmatch(c.id) or _is_link_row(c))]
+    """The notebook's rows of links and its install cell have no use in the book."""
+    cells = [c for c in notebook.cells if not (_CHECKER.fullmatch(c.id) or _is_for_jupyter(c))]
     html, folded = [], list[int]()  # the levels of the optional sections that are open
     for is_answer, run in groupby(cells, lambda cell: "answer" in tags(cell)):
         if is_answer:
@@ -45,7 +45,7 @@ def explorable(output: NotebookNode) -> str:
     return f'<div class="explorable" data-html="{escape(output.data["text/html"])}"></div>'
 
 
-def _is_link_row(cell: NotebookNode) -> bool:
+def _is_for_jupyter(cell: NotebookNode) -> bool:
     return cell.id == "links" or cell.metadata.get("slideshow", {}).get("slide_type") == "skip"
 
 

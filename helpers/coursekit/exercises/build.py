@@ -13,6 +13,7 @@ from coursekit.exercises.reference import Reference
 from coursekit.exercises.source import Sheet, read_sheet
 from coursekit.files import replace_own_file
 from coursekit.source.editions import course_for
+from coursekit.source.hosted import install_cells
 from coursekit.source.links import link_line
 from coursekit.source.paths import course_of, notebook_path
 from wordspace.course.exercises.verdicts import Key
@@ -30,7 +31,8 @@ def linked_notebook(sheet: Sheet, keys: Mapping[str, Key], kind: str) -> Noteboo
     built = notebook(sheet, keys, solved=kind == "solutions", models=models)
     if course_of(sheet.source):
         links = link_line(sheet.source, sheet.lang, kind)
-        built.cells.insert(0, new_markdown_cell(links, id="links"))
+        install = install_cells(sheet.source, sheet.lang)
+        built.cells[:0] = [new_markdown_cell(links, id="links"), *install]
     return built
 
 

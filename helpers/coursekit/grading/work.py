@@ -12,6 +12,7 @@ from coursekit.exercises.source import Sheet, varied
 from coursekit.exercises.varying import Draw
 from coursekit.grading.handins import Cell, Handin, tidy
 from coursekit.grading.results import Ungradable, well_formed
+from coursekit.source.hosted import INSTALL_CELL
 from wordspace.course.exercises.learner import unpack
 from wordspace.course.exercises.verdicts import Key
 
@@ -116,7 +117,7 @@ class Reader:
             places = self._places.get(cell.text, set())
             name = self._exercise_of(cell.id) or (min(places) if len(places) == 1 else "")
             section = by_name.get(name, section)
-            own = _PACKED_CHECKS.sub("", cell.text)
+            own = INSTALL_CELL.sub("", _PACKED_CHECKS.sub("", cell.text))
             is_code = cell.is_code or (cell.id == f"answer-{section.name}" and section.answers)
             for picture in [] if places else (p for n, p in handin.pictures if n == place):
                 (plots if cell.is_code else photos)[section.name].append(picture)

@@ -19,6 +19,7 @@ _EXAMPLES = {
     "languages": 'languages = ["en", "zh"]',
     "solutions": 'solutions = "all", solutions = "none" or solutions = ["01"]',
     "repository": 'repository = "https://github.com/OWNER/NAME"',
+    "package": 'package = "git+https://github.com/OWNER/wordspace"',
 }
 
 
@@ -31,6 +32,7 @@ class Course:
     logo: Path | None = None
     released: list[str] | None = None  # the lessons whose solutions are out, or None for all
     repository: str = ""
+    package: str = ""  # what pip is given to install the library in a hosted notebook
 
     @property
     def folder(self) -> Path:
@@ -94,6 +96,7 @@ def course_in(sources: Path) -> Course:
         file.logo(),
         None if solutions == "all" else released,
         file.repository(),
+        file.package(),
     )
 
 
@@ -159,6 +162,14 @@ class _File:
         if not re.fullmatch(r"https?://[\w.:-]+(/[\w.~%+-]+)*/?", address):
             raise self._mistake("repository", "is not the web address of a folder")
         return address.rstrip("/").removesuffix(".git")
+
+    def package(self) -> str:
+        if "package" not in self.table:
+            return ""
+        address = self._text("package", self.table["package"])
+        if not re.fullmatch(r"(git\+)?https://[\w.:/@~%+-]+", address):  # it goes into a command
+            raise self._mistake("package", "is not the web address of a repository or a wheel")
+        return address
 
     def _list(self, key: str) -> list[str]:
         values = self.table.get(key)

@@ -8,6 +8,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from coursekit.source.editions import edition_cells
+from coursekit.source.hosted import HOSTED, install_cells
 from coursekit.source.languages import ORIGINAL
 from coursekit.source.links import link_line
 from coursekit.source.paging import mark_pages
@@ -29,7 +30,7 @@ def read_source(source: Path, lang: str = ORIGINAL, *, claims: bool = False) -> 
     if course_of(source):
         links, unseen = link_line(source, lang), {"slideshow": {"slide_type": "skip"}}
         first, last = (nbformat.v4.new_markdown_cell(links, metadata=unseen) for _ in range(2))
-        cells = [first, *cells, last]
+        cells = [first, *install_cells(source, lang), *cells, last]
     _number(cells)
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     kept = [cell for cell in cells if claims or CLAIM not in tags(cell)]
@@ -37,7 +38,8 @@ def read_source(source: Path, lang: str = ORIGINAL, *, claims: bool = False) -> 
 
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+    """The lesson's own."""
+    return [c for c in notebook.cells if c.cell_type == "code" and HOSTED not in tags(c)]
 
 
 def _number(cells: list[NotebookNode]) -> None:
