@@ -22,6 +22,15 @@ from wordspace.support.locations import DOCS, NOTEBOOKS
 each_lesson = pytest.mark.parametrize("source", all_sources(), ids=name_of)
 HAN = re.compile("[\u4e00-\u9fff]")
 MATHS = re.compile(r"\$\$.+?\$\$|\$.+?\$", re.DOTALL)
+# The words that the Chinese edition translates inside a formula.
+WORDS = {
+    "茶": "tea",
+    "加冰": "iced",
+    "且": "and",
+    "学习率": "rate",
+    "查询": "query",
+    "增益": "gain",
+}
 # Names that Chinese textbooks leave in Latin letters.
 NAMES = re.compile(
     r"(?i)word2vec|skip-gram|n-gram|softmax|sigmoid|tanh|glove|wordsim|simlex|kneser|ney|jieba|zipf"
@@ -35,6 +44,7 @@ LABEL_CALLS |= {"xlabel", "ylabel", "set_xlabel", "set_ylabel", "rename_axis", "
 def facts(text):
     """The inline formulas, the number of display formulas and the headings' levels."""
     inline, displays = shared.DISPLAY_FORMULA.subn("", text)
+    inline = re.sub(r"(?<=\\text\{) *(\w+) *(?=\})", lambda m: WORDS.get(m[1], m[1]), inline)
     found = {"".join(formula.split()) for formula in MATHS.findall(inline)}
     headings = " ".join(re.findall(r"(?m)^#+(?= )", re.sub(r"(?s)```.*?```", "", text)))
     return {f for f in found if re.search("[a-zA-Z]", f)} | {f"{displays} displays", headings}
