@@ -124,7 +124,8 @@ def test_solutions_earn_full_marks_and_wrong_answers_their_messages(source, lang
 
     solved = Work(lang, {e.name: [e.solution] for e in checked}, set())
     result = mark("", solved, reference, Confinement(enabled=bool(shutil.which("bwrap"))))
-    assert {name: m.verdict for name, m in result.marks.items() if not m.verdict.passed} == {}
+    verdicts = {exercise.name: result.marks[exercise.name].verdict for exercise in checked}
+    assert {name: verdict for name, verdict in verdicts.items() if not verdict.passed} == {}
     assert result.status == "ok"
 
 
