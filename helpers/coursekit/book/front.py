@@ -12,7 +12,7 @@ from nbformat.v4 import new_markdown_cell
 from coursekit.book.cells import explorable, notebook_body
 from coursekit.source import folder
 from coursekit.source.blocks import Block
-from coursekit.source.course import Course
+from coursekit.source.course import OUR_TITLE, Course
 from coursekit.source.languages import SOURCES, Language
 from coursekit.source.pictures import embed_pictures
 from coursekit.source.text import read_text
@@ -21,14 +21,11 @@ FRONT = SOURCES / "front" / folder.LESSON
 _PLAY = "play"  # the block that introduces the explorable
 
 
-def front_of(course: Course) -> Path:
-    own = course.sources / FRONT.relative_to(SOURCES)
-    return own if own.is_file() else FRONT
-
-
 def front_body(
-    source: Path, lang: Language, lessons: Collection[str], playable: NotebookNode | None
+    course: Course, lang: Language, lessons: Collection[str], playable: NotebookNode | None
 ) -> BeautifulSoup:
+    own = course.sources / FRONT.relative_to(SOURCES)
+    source = own if own.is_file() else FRONT
     if folder.is_in_folder(source):
         cells, play = folder.edition_cells(source, lang.code), _text_of(_PLAY, source, lang.code)
     else:  # plain Markdown, for every edition
@@ -42,6 +39,9 @@ def front_body(
         )
     body = BeautifulSoup("".join(html), "html.parser")
     _leave_out_others(body, lessons)
+    ours, title = _text_of("opening", FRONT, lang.code) or "", course.title(lang.code)
+    if title != OUR_TITLE and body.h1 and ours.startswith(f"# {body.h1.get_text()}\n"):
+        body.h1.string = title
     return body
 
 

@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 
 from coursekit import CourseError
 from coursekit.book.cells import notebook_body
-from coursekit.book.front import front_body, front_of
+from coursekit.book.front import front_body
 from coursekit.book.reference import reference_body
 from coursekit.build.lesson import saved_lesson
 from coursekit.exercises.build import KINDS
@@ -76,7 +76,7 @@ def edition_pages(lessons: list[Path], lang: Language, course: Course) -> list[P
         if kind == "lesson":
             pages += _sheets(source, lang, course)
     names = [name_of(source) for source in lessons]
-    body = front_body(front_of(course), lang, names, playable.get(_FRONT_EXPLORABLE))
+    body = front_body(course, lang, names, playable.get(_FRONT_EXPLORABLE))
     front = Page("index", "front", body, edition_folder(course.folder, lang.code) / "index")
     return [front, *pages, *_manual(lang, course)]
 

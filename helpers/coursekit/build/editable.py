@@ -22,8 +22,10 @@ def copy_sources(lessons: list[Path], folder: Path) -> Iterator[Path]:
     """
     if folder.resolve().is_relative_to(NOTEBOOKS):
         raise CourseError(f"{folder} holds the course's originals. Choose another folder.")
-    for path in [SOURCES / FILE, SOURCES / course.FILE, *sorted(SOURCES.glob("front/**/*.*"))]:
+    for path in (SOURCES / FILE, SOURCES / course.FILE):
         _copy(path, folder)
+    for path in sorted(SOURCES.glob("front/**/*.md")):
+        _copy(path, folder, up_to=b"<!-- block clone")  # how to start our course, and not theirs
     for lesson in lessons:
         if not lesson.is_relative_to(SOURCES):
             raise CourseError(f"{lesson} is not one of the course's lessons.")
@@ -41,10 +43,11 @@ def copy_sources(lessons: list[Path], folder: Path) -> Iterator[Path]:
         yield folder / lesson.parent.relative_to(NOTEBOOKS)
 
 
-def _copy(original: Path, folder: Path) -> bool:
+def _copy(original: Path, folder: Path, up_to: bytes = b"") -> bool:
     copy = folder / original.relative_to(NOTEBOOKS)
     if copy.exists() or not original.is_file():
         return False
     copy.parent.mkdir(parents=True, exist_ok=True)
-    replace_file(copy, original.read_bytes())
+    content = original.read_bytes()
+    replace_file(copy, content.partition(up_to)[0] if up_to else content)
     return True

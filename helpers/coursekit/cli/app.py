@@ -59,6 +59,7 @@ def lab(
     elif not (settings := find_course(course)).is_built_in:
         require_extra("build")  # its sources may have changed since they were built
         authoring.refresh_notebooks(authoring.chosen_sources(None, course)[0])
+        authoring.tell_released(settings)
         handout = handout_of(settings)
     elif is_handout(folder) and not course:  # our lessons must not replace a lecturer's
         handout = read_handout(folder)

@@ -123,6 +123,13 @@ def refresh_notebooks(lessons: list[Path]) -> None:
         typer.echo(f"Built {path}")
 
 
+def tell_released(course: "Course") -> None:
+    """Before a lecturer publishes, since a missing line releases them all."""
+    if not course.is_built_in:
+        numbers = [name[:2] for name in course.lessons if course.shows_solutions(name)]
+        typer.echo(f"Solutions are out for: {', '.join(numbers) or 'no lesson'}")
+
+
 def _list_outdated(source: Path, only: str | None, accept: bool = False) -> int:
     from coursekit.source import translations
     from coursekit.source.editions import languages_of

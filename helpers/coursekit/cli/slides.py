@@ -17,6 +17,7 @@ from coursekit.cli.authoring import (
     OwnCourse,
     chosen_sources,
     refresh_notebooks,
+    tell_released,
 )
 
 commands = typer.Typer()
@@ -96,6 +97,7 @@ def book(
         lack = "The book will lack Pyodide, NumPy and CodeMirror, so readers cannot run code"
         typer.echo(f"{lack}: {error}", err=True)
     front = build_site(sources, folder, force=force, runtime=runtime, course=settings)
+    tell_released(settings)
     if settings.repository and not all(map(settings.shows_solutions, settings.lessons)):
         secret = "a withheld lesson's exercises.md, solutions and seed"
         typer.echo(f"The book links to {settings.repository}. Keep {secret} out of it.", err=True)

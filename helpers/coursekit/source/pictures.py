@@ -12,8 +12,8 @@ from nbformat import NotebookNode
 from coursekit.source.editions import place_in
 
 _CODE_OR_PICTURE = re.compile(
-    r"""(?xs) (?P<ticks>`+|~{3,})(?!toml) .+? (?P=ticks) | <!--.*?-->
-    | ```toml (?P<settings>.+?) ```
+    r"""(?xs) ```toml (?P<settings>.+?\n) ```
+    | (?P<ticks>`+|~{3,}) .+? (?P=ticks) | <!--.*?-->
     | (?P<lead> !\[(?:[^][]|\[[^][]*\])*\]\([ ]*
               | (?<![^\n])[ ]*\[[^]\n]+\]:[ ]*(?=\S+\.(?i:png|jpe?g|gif|svg|webp)\b) )
       (?P<address> <[^>\n]+> | (?:[^\s()]|\([^\s()]*\))+ )
