@@ -85,7 +85,7 @@ def _deck(source: Path, lang: Language, prefix: str, course: Course) -> Files:
 
 def _addresses(pages: list[Page], prefix: str, lang: Language, course: Course) -> dict[Path, str]:
     """By each file that a link may name: in either language, and in our course or its copy."""
-    addresses = {}
+    addresses: dict[Path, str] = {}
     for page in pages:
         is_manual = page.origin.suffix == ".md" and not page.lesson
         kind = "" if page.kind == "lesson" else page.kind

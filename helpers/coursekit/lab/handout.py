@@ -126,7 +126,7 @@ def _data_files(course: Course, names: list[Path]) -> dict[Path, bytes]:
     from coursekit.exercises.data_files import handed_out
     from coursekit.exercises.source import read_sheet
 
-    files = {}
+    files: dict[Path, bytes] = {}
     for name in (name for name in names if name.parts[0] in ("exercises", "solutions")):
         lang = name.parts[1] if name.parts[2:] else ORIGINAL
         sheet = read_sheet(course.sources / name.stem / "exercises.md", lang)

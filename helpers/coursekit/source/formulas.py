@@ -43,6 +43,8 @@ def complete(text: str, place: Place, written: Sequence[str], in_order: Sequence
             raise here.mistake(
                 f"{len(found)} formulas of the English prose begin like {match[0]}. "
                 "Give a beginning that only one has."
+                + " If you removed the formula, remove this too, or write it out."
+                * (not found)
             )
         return f"$${found[0]}$$"
 

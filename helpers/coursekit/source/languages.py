@@ -31,7 +31,7 @@ class Language:
 
 def languages(folder: Path = SOURCES) -> dict[str, Language]:
     """The course's own, and any that a languages.toml in the folder adds or replaces."""
-    found = {}
+    found: dict[str, Language] = {}
     for path in dict.fromkeys([SOURCES / FILE, folder / FILE]):
         tables = read_toml(read_text(path), Place(path)) if path.is_file() else {}
         for code, table in tables.items():
