@@ -15,6 +15,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from coursekit.exercises.source import find_sheet, read_sheet
+
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[1]
@@ -129,7 +131,9 @@ def test_the_wheel_holds_the_course_and_runs_it_without_changing_itself(tmp_path
     with (home / "graded" / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
         nothing, everything = csv.DictReader(file)
     assert (nothing["status"], float(nothing["score"])) == ("blank", 0)
-    assert (everything["status"], everything["score"]) == ("ok", everything["max_score"])
+    coded = [e for e in read_sheet(find_sheet("02")).exercises if not e.settings.written]
+    assert everything["status"] == "ok"
+    assert [float(everything[e.name]) for e in coded] == [e.settings.points for e in coded]
 
     assert {
         name: path.stat().st_mtime_ns for name, path in files_in(package).items()
