@@ -36,7 +36,8 @@ def as_number(typed: Any) -> float:
 
 
 def as_shape(typed: Any) -> list[int]:
-    if isinstance(typed, str) and re.fullmatch(r"[(\[]?[\d ,x×*]*[)\]]?", _plain(typed)):
+    # Commas or crosses part the sizes, never both: "(64, 3*16)" does not have three.
+    if isinstance(typed, str) and re.fullmatch(r"[(\[]?([\d ,]*|[\d x×*]*)[)\]]?", _plain(typed)):
         typed = [int(side) for side in re.findall(r"\d+", _plain(typed))]
     sides = typed.tolist() if isinstance(typed, np.ndarray) else typed
     sides = sides if isinstance(sides, list | tuple) else [sides]

@@ -82,7 +82,8 @@ def test_code_is_told_what_the_notebook_tells_and_an_endless_loop_can_be_stopped
     assert reader.answer("rare", HALF_RARE) == in_notebook("rare", HALF_RARE)
     assert reader.answer("rare", RARE).startswith("✓")  # it calls the answer above
     assert reader.answer("cells", "len(documents) * 50") == "✓ Passed."
-    assert reader.score == "Score: 6 of 12"
+    assert reader.answer("product", "(5, 1 × 3)") == "✓ Passed."
+    assert reader.score == "Score: 7 of 12"
     assert [url for url in asked if not url.startswith((book, "blob:"))] == []
 
     assert re.search(r"(?s)SyntaxError.*line 2", reader.answer("rare", "x = 1\ndef rare(:"))

@@ -8,7 +8,7 @@ const READERS = {
     const [above, below = 1] = text.split("/").map(Number);
     return [above / below];
   },
-  shape: (text) => (/^[(\[]?[\d ,x×*]*[)\]]?$/.test(text) ? (text.match(/\d+/g) ?? []).map(Number) : null),
+  shape: (text) => (/^[(\[]?([\d ,]*|[\d x×*]*)[)\]]?$/.test(text) ? (text.match(/\d+/g) ?? []).map(Number) : null),
 };
 
 function questionEditor({ kind, question, points }, holder, options, { messages }) {
@@ -28,7 +28,7 @@ function questionEditor({ kind, question, points }, holder, options, { messages 
   return Object.assign(field, {
     toCell() {
       if (isPython() && field.text.includes(variable)) return field.text;
-      return `${variable} = ${!plain() ? "..." : isPython() ? plain() : JSON.stringify(plain())}`;
+      return `${variable} = ${!plain() ? "..." : isPython() ? plain().replaceAll("×", "*") : JSON.stringify(plain())}`;
     },
     fromCell(source) {
       const code = source.replace(/^\s*#.*$/gm, "").trim();
