@@ -28,6 +28,7 @@ from .text.judgements import read_analogies as read_analogies
 from .text.judgements import read_word_pairs as read_word_pairs
 from .text.numbered import build_vocabulary as build_vocabulary
 from .text.own import read_own as read_own
+from .text.own import read_own_pages as read_own_pages
 from .text.phrases import Phrases as Phrases
 from .text.sentences import split_sentences as split_sentences
 from .text.tokens import Tokenizer as Tokenizer

@@ -33,6 +33,10 @@ class DataError(OSError):
 class DownloadError(DataError):
     """A set or a model is not here, and could not be downloaded."""
 
+    def _render_traceback_(self) -> list[str]:
+        """No code is at fault, so a notebook shows only the advice."""
+        return [str(self)]
+
 
 class UnreachableError(DownloadError):
     """Its host gave no answer."""
