@@ -67,8 +67,11 @@ def test_a_carried_package_is_installed_with_no_index_and_no_restart(index, monk
 def test_the_size_comes_first_and_a_failure_is_explained_in_chinese(index, monkeypatch, capsys):
     (index / WHEEL).unlink()
     monkeypatch.setattr(ws.language, "_chosen", "zh")
-    with pytest.raises(store.DownloadError, match=r"无法下载软件包 tea-pot==1\.0.*--from"):
+    with pytest.raises(
+        store.DownloadError, match=r"无法下载软件包 tea-pot==1\.0.*--from"
+    ) as raised:
         datasets.get_ready()
+    assert raised.value._render_traceback_() == [str(raised.value)]
     assert "需要下载 3 MB" in capsys.readouterr().out
 
 
