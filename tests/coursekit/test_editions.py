@@ -160,7 +160,13 @@ def test_the_translated_manual_is_current_and_has_the_same_headings():
         return re.findall(r"(?m)^#+(?= )", re.sub(r"(?s)```.*?```", "", path.read_text("utf-8")))
 
     pages = sorted(DOCS.glob("zh/*.md"))
-    assert [page.stem for page in pages] == ["grading", "own-text", "setup", "teaching"]
+    assert [page.stem for page in pages] == [
+        "grading",
+        "own-course",
+        "own-text",
+        "setup",
+        "teaching",
+    ]
     assert [levels(page) for page in pages] == [levels(DOCS / page.name) for page in pages]
     assert outdated_pages() == []
 
