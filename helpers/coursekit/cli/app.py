@@ -58,9 +58,12 @@ def lab(
         handout = read_handout(course)
     elif not (settings := find_course(course)).is_built_in:
         require_extra("build")  # its sources may have changed since they were built
+        from coursekit.build.handed_files import files_beside
+
         authoring.refresh_notebooks(authoring.chosen_sources(None, course)[0])
         authoring.tell_released(settings)
         handout = handout_of(settings)
+        handout.files.update(files_beside(settings, handout.notebooks))
     elif is_handout(folder) and not course:  # our lessons must not replace a lecturer's
         handout = read_handout(folder)
     else:

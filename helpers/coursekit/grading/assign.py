@@ -50,7 +50,8 @@ def assign_each(
     terms = Terms(sheet.name, sheet.points, column)
     if not (entries := read_roster(roster.name, roster.read_bytes(), terms).entries):
         raise CourseError(f"{roster} lists no student.")
-    register, reference, contents, notebooks = open_register(kept, seed), Reference(sheet), {}, []
+    register, reference, notebooks = open_register(kept, seed), Reference(sheet), []
+    contents: dict[Path, bytes] = {}
     for entry in progress("Assigning", entries, total=len(entries), unit=" students"):
         copy = register.issue(entry, sheet)
         label = copy.student if copy.name in ("", copy.student) else f"{copy.student} {copy.name}"

@@ -61,10 +61,10 @@ class Standing:
         """Those without a score come first, then those with a doubt, then the lowest scores."""
         doubtful = self.is_stale or self.uncounted or not self.on_roster or self.status != "ok"
         doubtful = doubtful or self.record.passed_over
-        doubtful = doubtful or self.like_solutions or self.is_solution_notebook
+        copied = self.like_solutions or self.is_solution_notebook
         if self.total is None:
             return (1 if self.status in ("needs-marking", "missing") else 0), 0
-        return (2 if doubtful or not self.total else 3), self.total
+        return (2 if doubtful or copied or not self.total else 3), self.total
 
 
 def authors(standings: Iterable[Standing]) -> list[Standing]:

@@ -112,7 +112,8 @@ class Reader:
         code, prose, untouched = defaultdict(list), defaultdict(list), set()
         section = self._exercises[0]
         by_name = {exercise.name: exercise for exercise in self._exercises}
-        photos, plots = defaultdict(list), defaultdict(list)
+        photos: dict[str, list[str]] = defaultdict(list)
+        plots: dict[str, list[str]] = defaultdict(list)
         for place, cell in enumerate(handin.cells):
             places = self._places.get(cell.text, set())
             name = self._exercise_of(cell.id) or (min(places) if len(places) == 1 else "")

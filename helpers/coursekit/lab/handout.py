@@ -50,7 +50,6 @@ class Handout:
 def handout_of(course: Course) -> Handout:
     names = notebook_names(course)
     files = {name: _notebook(course, name, names) for name in names}
-    files |= {} if course.is_built_in else _data_files(course, names)
     editions = [language(code, course.sources) for code in course.languages]
     return Handout(files, editions, course.folder, course.is_built_in)
 
@@ -119,16 +118,3 @@ def _without_dead_links(text: str, name: Path, names: Collection[Path]) -> str:
     if all(row):
         return _BETWEEN_LINKS.join(link[0] for link in row if link and is_live(link))
     return _NOTEBOOK_LINK.sub(lambda link: link[0] if is_live(link) else link[1], text)
-
-
-def _data_files(course: Course, names: list[Path]) -> dict[Path, bytes]:
-    # Reading a source needs the [teach] extra, which a learner lacks.
-    from coursekit.exercises.data_files import handed_out
-    from coursekit.exercises.source import read_sheet
-
-    files: dict[Path, bytes] = {}
-    for name in (name for name in names if name.parts[0] in ("exercises", "solutions")):
-        lang = name.parts[1] if name.parts[2:] else ORIGINAL
-        sheet = read_sheet(course.sources / name.stem / "exercises.md", lang)
-        files |= {name.parent / own: path.read_bytes() for own, path in handed_out(sheet).items()}
-    return files

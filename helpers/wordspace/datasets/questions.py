@@ -31,7 +31,11 @@ def handbook(lang: str) -> Handbook:
     """
     require_choice(["en", "zh"], lang=lang)
     pages = tomllib.loads(verified(f"handbook_{lang}").read_text(encoding="utf-8"))
-    cases = [Case(*pair, title) for title, page in pages.items() for pair in page["questions"]]
+    cases = [
+        Case(question, gold, title)
+        for title in pages
+        for question, gold in pages[title]["questions"]
+    ]
     return Handbook(
         {title: page["text"] for title, page in pages.items()},
         [case for case in cases if case.gold],

@@ -110,8 +110,8 @@ def told(exercises: Any, name: str) -> dict[str, Any]:
     """What the checker says of an answer, as a page shows and keeps it."""
     from wordspace.course.exercises import learner
 
-    shown = []
-    learner.display = lambda data, raw: shown.append(data["text/plain"])
+    shown: list[str] = []
+    vars(learner)["display"] = lambda data, raw: shown.append(data["text/plain"])
     exercises.check(name)
     verdict, task = exercises._verdicts[name], exercises._tasks[name]
     earned = verdict.earns(task["points"], {n: p["points"] for n, p in task["parts"].items()})

@@ -44,7 +44,13 @@ _UNKNOWN_NAME = re.compile(r"NameError: name '(\w+)' is not defined")
 _WRONG = ("✗", "#d9534f")
 _MOST_PACKED_BYTES = 20_000_000
 _ADDED_IN_FORMAT_2 = {"parts": {}, "forbid": [], "allow": [], "written": False}
-_ADDED_IN_FORMAT_3 = {"options": [], "tol": None, "values": {}, "stub": "", "exam": False}
+_ADDED_IN_FORMAT_3: dict[str, Any] = {
+    "options": [],
+    "tol": None,
+    "values": {},
+    "stub": "",
+    "exam": False,
+}
 
 
 def pack(checks: dict[str, Any]) -> str:
