@@ -68,6 +68,40 @@ def test_a_wrong_form_is_named_in_place_of_a_guess_from_the_score():
     assert (parts["small"].outcome, parts["small"].detail) == ("unusable", "rank() → [[], [1]]")
 
 
+def found_by(check, solution, result):
+    def trace(value):
+        return Examination({}, ["find"], [], partial(respond, {"find": lambda: value})).run(check)
+
+    key = Key([seen.fingerprint() for seen in trace(solution).seen], forms=[form_of(solution)])
+    return judge(trace(result), key, {"none": "You find none."})
+
+
+@pytest.mark.parametrize("result", [(None, 3), [None, None], (None, None)])
+def test_a_none_inside_a_result_is_a_value_and_no_wrong_shape(result):
+    compared = found_by("same(find())", ((1, 2), 3), result)
+    assert (compared.outcome, compared.detail) == ("wrong", f"find() → {result}")
+    scored = found_by("at_least(find()[0] is not None, 1, 'none')", ((1, 2), 3), result)
+    assert (scored.outcome, scored.mistake) == ("short", "none")
+
+
+def test_a_wrong_shape_beside_a_none_is_still_named():
+    assert found_by("same(find())", ((1, 2), 3), (None, [3])).outcome == "wrong-shape"
+
+
+def test_a_part_that_reuses_a_result_shows_the_call_that_gave_it():
+    check = """
+find(1)
+with part("first"):
+    found = find(2)
+    assert found is None, "none"
+with part("second"):
+    assert found is None, "none"
+"""
+    trace = Examination({}, ["find"], [], partial(respond, {"find": abs})).run(check)
+    parts = judge(trace, Key(), {"none": "You find none."}).parts
+    assert [part.detail for part in parts.values()] == ["find(2) → 2"] * 2
+
+
 @pytest.mark.parametrize(
     ("answer", "message"),
     [

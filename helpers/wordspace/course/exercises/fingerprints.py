@@ -28,6 +28,11 @@ class Seen:
     salt: str
     origin: str  # the call or variable that it came from, as the learner is told
 
+    @property
+    def has_gap(self) -> bool:
+        """Whether a None stands inside the value."""
+        return "?" in self.shape[1:]
+
     def fingerprint(self) -> str:
         marks = (self._marks(i, leaf, (0,))[0] for i, leaf in enumerate(self.leaves))
         return self._hash(self.shape) + "".join(marks)

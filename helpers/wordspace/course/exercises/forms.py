@@ -47,6 +47,13 @@ def agree(one: Form, other: Form, *, sizes: bool) -> bool:
     return all(agree(*pair, sizes=sizes) for pair in islice(pairs, most - 2))
 
 
+def with_gaps(form: Form) -> Form:
+    """A None inside a result may stand for anything: it is how one says "there is none"."""
+    if not isinstance(form, list):
+        return form
+    return [*form[:2], *(None if each == "None" else with_gaps(each) for each in form[2:])]
+
+
 def written(form: Form, lang: str) -> str:
     if not isinstance(form, list):
         return {"number": tr("number", lang), "string": tr("string", lang)}.get(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from wordspace.course.exercises.checking import Trace
-from wordspace.course.exercises.forms import Form, agree, written
+from wordspace.course.exercises.forms import Form, agree, with_gaps, written
 from wordspace.language import tr
 
 OUTCOMES = {
@@ -106,12 +106,15 @@ def judge(trace: Trace, key: Key, messages: Mapping[str, str], lang: str = "en")
     if not trace.parts or not outside.passed:
         return outside
     pairs = {name: (part, key.parts.get(name, Key())) for name, part in trace.parts.items()}
-    whole = of_parts(
-        {
-            name: _with_form(_judge(*pair, messages), [(trace, key), pair], lang)
-            for name, pair in pairs.items()
-        }
-    )
+    parts: dict[str, Verdict] = {}
+    for name, pair in pairs.items():
+        verdict = _judge(*pair, messages)
+        # A part that reuses an earlier one's result has no call of its own to show.
+        alike = [v for v in parts.values() if v.mistake and v.mistake == verdict.mistake]
+        if alike and not verdict.detail:
+            verdict = replace(verdict, detail=alike[0].detail)
+        parts[name] = _with_form(verdict, [(trace, key), pair], lang)
+    whole = of_parts(parts)
     untouched = all(_is_untouched(*pair) for pair in [(trace, key), *pairs.values()])
     return Verdict("not-attempted") if untouched and not whole.passed else whole
 
@@ -169,7 +172,7 @@ def _judge(trace: Trace, key: Key, messages: Mapping[str, str]) -> Verdict:
         return Verdict("wrong", mistake, f"{trace.origin}\n{cause}".strip())
     seen = trace.seen[first]
     shaped = first < len(key.solution) and seen.has_shape_of(key.solution[first])
-    return Verdict("wrong" if shaped else "wrong-shape", mistake, seen.origin)
+    return Verdict("wrong" if shaped or seen.has_gap else "wrong-shape", mistake, seen.origin)
 
 
 def _with_form(verdict: Verdict, checks: list[tuple[Trace, Key]], lang: str) -> Verdict:
@@ -181,10 +184,10 @@ def _with_form(verdict: Verdict, checks: list[tuple[Trace, Key]], lang: str) -> 
         return verdict
     for trace, key in checks:
         for (origin, form), wanted in zip(trace.returned, key.forms, strict=False):
-            if agree(form, wanted, sizes=True):
+            if agree(with_gaps(form), wanted, sizes=True):
                 continue
             is_compared = verdict.outcome == "wrong-shape" and origin == verdict.detail
-            if is_compared or not agree(form, wanted, sizes=False):
+            if is_compared or not agree(with_gaps(form), wanted, sizes=False):
                 told = [
                     origin,
                     tr("Its form: {}", lang).format(written(form, lang)),
