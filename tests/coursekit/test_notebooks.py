@@ -35,9 +35,9 @@ def code_cells(source, lang):
     return [cell for cell in saved(source, lang).cells if cell.cell_type == "code"]
 
 
-def test_there_are_a_primer_and_eleven_lessons():
+def test_there_are_a_primer_and_thirteen_lessons():
     assert sorted(NOTEBOOKS.glob("*.ipynb")) == [notebook_path(s) for s in all_sources()]
-    assert [int(name_of(source)[:2]) for source in all_sources()] == list(range(12))
+    assert [int(name_of(source)[:2]) for source in all_sources()] == list(range(14))
 
 
 @each_notebook
