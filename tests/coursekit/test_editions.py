@@ -35,6 +35,7 @@ WORDS = {
 NAMES = re.compile(
     r"(?i)word2vec|skip-gram|n-gram|softmax|sigmoid|tanh|glove|wordsim|simlex|kneser|ney|jieba|zipf"
     r"|heaps|huffman|scikit-learn|torch|numba|adagrad|adam|cosadd|cosmul|idf|log|max|min"
+    r"|c_attn\.weight"
 )
 LABEL_ARGUMENTS = {"title", "xlabel", "ylabel", "label"}
 LABEL_CALLS = {"print", "Box", "B", "set_title", "title", "suptitle", "text", "annotate", "legend"}

@@ -43,9 +43,16 @@ def outdated(folder: Path, lang: str) -> list[str]:
 def _lacking(english: dict[str, Block], translation: dict[str, Block], lang: str) -> Iterator[str]:
     for block in english.values():
         if not (words := translation.get(block.name)):
-            yield f"{block.place}: the block {block.name} has no {lang} translation"
+            if _has_words(block):
+                yield f"{block.place}: the block {block.name} has no {lang} translation"
         elif words.made_from != block.digest:
             yield f"{words.place}: the English of {block.name} has changed"
+
+
+def _has_words(block: Block) -> bool:
+    """An exercise's settings have some only in their hints, options, parts and mistakes."""
+    text = block.text.strip()
+    return not (text.startswith("```toml") and text.endswith("```")) or "[[" in text
 
 
 def accept(folder: Path, lang: str) -> None:

@@ -34,6 +34,7 @@ def test_the_learner_sees_each_part(told, built):
         "    Your code raised an error.",
         "    spread([])",
         "    ZeroDivisionError: float division by zero",
+        "       2 | return 1.25 * len(numbers) / len(numbers)",
         "○ ? / 0.5  Copes with one number  (checked only in grading)",
     ]
     assert shown["total"].startswith("Score: 3.25 of 7.5") and "by a person" in shown["total"]

@@ -15,6 +15,7 @@ from coursekit.grading import files
 from coursekit.grading.results import Ungradable, file_name
 from coursekit.grading.submissions import Naming, read_downloads
 from coursekit.grading.work import Reader
+from wordspace.course.exercises import FORMAT
 
 
 def archive(tmp_path, entries):
@@ -212,7 +213,7 @@ def test_a_corrupt_file(read, content):
 
 def test_files_that_cannot_be_graded(read, answered, monkeypatch):
     other, newer = answered(), answered()
-    other.metadata.wordspace.sheet, newer.metadata.wordspace.format = "03_ngram_lm", 3
+    other.metadata.wordspace.sheet, newer.metadata.wordspace.format = "03_ngram_lm", FORMAT + 1
     assert read(other) == read({"cells": [new_code_cell("x = 1")]}) == "wrong-lesson"
     assert read(newer) == "unreadable"
     assert read(answered(), answered(hand="tokens = 1")) == read(answered(), "{") == "several-files"
