@@ -4,12 +4,14 @@ answers/NN.toml holds lesson NN's. Choose one lesson with -k 02.
 """
 
 import tomllib
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from coursekit.exercises.reference import Reference
 from coursekit.exercises.source import find_sheet, read_sheet
+from coursekit.source.paths import all_sources, name_of
 from wordspace.language import LANGUAGES
 
 SETS = sorted((Path(__file__).parent / "answers").glob("*.toml"))
@@ -24,6 +26,15 @@ def answers_in(path, lang):
         for answer in answers
         if answer.get("only", lang if answer["kind"] == "right" else "en") == lang
     ]
+
+
+@pytest.mark.parametrize("lesson", [name_of(source)[:2] for source in all_sources()[1:]])
+def test_every_open_task_has_right_and_wrong_answers(lesson):
+    answers = answers_in(SETS[0].with_stem(lesson), "en")
+    for exercise in read_sheet(find_sheet(lesson)).exercises:
+        if exercise.functions and exercise.settings.part_points:
+            kinds = Counter(each["kind"] for each in answers if each["task"] == exercise.name)
+            assert kinds["right"] >= 2 and kinds["buggy"] and kinds["shortcut"], exercise.name
 
 
 @pytest.mark.slow

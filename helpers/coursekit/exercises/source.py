@@ -113,9 +113,9 @@ def has_exercises(source: Path) -> bool:
     )
 
 
-def read_sheet(source: Path, lang: str = "en") -> Sheet:
+def read_sheet(source: Path, lang: str = "en", *, needs_pictures: bool = True) -> Sheet:
     """With the first values of each [vary], which are the course's own."""
-    embed_pictures(cells := edition_cells(source, lang), source, lang)
+    embed_pictures(cells := edition_cells(source, lang), source, lang, required=needs_pictures)
     return varied(Sheet(source, lang, [], [], cells), {})
 
 

@@ -115,7 +115,8 @@ def graded_class(path: Path) -> Iterator[tuple[Gradebook, Sheet, str]]:
 
 
 def _editions(source: Path) -> dict[str, Sheet]:
-    return {edition: read_sheet(source, edition) for edition in languages_of(source)}
+    """A lost picture changes no mark, so it does not stop the grading."""
+    return {lang: read_sheet(source, lang, needs_pictures=False) for lang in languages_of(source)}
 
 
 def _mark_waiting(

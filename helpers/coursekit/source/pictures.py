@@ -22,7 +22,9 @@ _CODE_OR_PICTURE = re.compile(
 )
 
 
-def embed_pictures(cells: Iterable[NotebookNode], source: Path, lang: str) -> None:
+def embed_pictures(
+    cells: Iterable[NotebookNode], source: Path, lang: str, *, required: bool = True
+) -> None:
     """Each is read from the source's folder. One on the web stays a link."""
 
     def embed(match: re.Match[str]) -> str:
@@ -33,6 +35,8 @@ def embed_pictures(cells: Iterable[NotebookNode], source: Path, lang: str) -> No
             return match[0]
         path = source.parent / unquote(address)
         if not (picture := picture_url(path)):
+            if not required:
+                return match[0]
             raise place_in(source, lang, address).mistake(
                 f"there is no picture {path}. Put it there, or correct its name."
             )

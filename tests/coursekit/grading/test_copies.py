@@ -199,3 +199,18 @@ def test_whoever_marks_a_written_answer_sees_that_students_numbers(run):
         [answer] = Desk(*graded).question(0)["answers"]
     asked = cells["prompt-why"].source.split()[-2]
     assert asked in ("22", "33") and answer["flags"] == [f"This student's own values: n = {asked}"]
+
+
+def test_a_lost_picture_stops_handing_out_but_not_grading(run):
+    settings = 'name = "why"\npoints = 1\nwritten = true'
+    source = f"# Essay\n\n## Why\n\n![a plot](plot.svg)\n\n```toml\n{settings}\n```\n"
+    Path("questions.md").write_text(source, encoding="utf-8")
+    Path("plot.svg").write_text("<svg/>", encoding="utf-8")
+    run("assign", "questions.md", "-o", "out")
+    copy = nbformat.read("out/questions.ipynb", as_version=4)
+    next(cell for cell in copy.cells if cell.id == "answer-why").source = "Because."
+    nbformat.write(copy, "in/007.ipynb")
+    Path("plot.svg").unlink()
+    assert "there is no picture" in run("assign", "questions.md", "-o", "again", fails=True)
+    run(*GRADE, "in")
+    assert grades() == {"007": "needs-marking"}
