@@ -27,7 +27,8 @@ PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobil
 FAULTS = r"""() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const text = document.querySelector("article").cloneNode(true);
-  text.querySelectorAll("pre, code, .printed, .math, .explorable").forEach((e) => e.remove());
+  const notProse = "pre, code, .cm-editor, .printed, .math, .explorable";
+  text.querySelectorAll(notProse).forEach((e) => e.remove());
   return [
     ...all(".math:not(:has(mjx-container)), .math:has(mjx-merror)").map((e) => e.textContent),
     ...(text.textContent.match(/.{0,20}(\\[a-zA-Z]{2,}|\$[^\d\s]|\*\*).{0,20}/g) ?? []),

@@ -21,6 +21,7 @@ _LIBRARY = Path(wordspace.__file__).parent
 _CHECKER = ["course/**/*.py", "language/__init__.py", "language/*/*.toml", "support/checks.py"]
 _NOT_FOR_RUNNING = re.compile(r"/(tests|include|lib/pkgconfig|f2py|_pyinstaller)/|\.(pyi|pxd|a)$")
 _DOC_COMMENT = re.compile(r"(?ms)^ */\*\*$.*?\*/\n")
+_INDENT_AND_COMMENT = re.compile(r"(?m)^ +(//.*)?")  # a quarter of the editor's size
 _LOADER = """\
 window.codeMirror = (() => {{
 const sources = {{{}}}, loaded = {{}};
@@ -106,7 +107,7 @@ def _editor(packages: Mapping[str, Mapping[str, bytes]]) -> str:
     modules = []
     for name, files in packages.items():
         main = next(path for path in files if path.endswith(".cjs"))
-        code = _DOC_COMMENT.sub("", files[main].decode())
+        code = _INDENT_AND_COMMENT.sub("", _DOC_COMMENT.sub("", files[main].decode()))
         licence = files["LICENSE"].decode()
         modules.append(f'\n/* {licence}*/\n"{name}"(require, module, exports) {{\n{code}\n}},')
     return _LOADER.format("".join(modules))
