@@ -8,7 +8,7 @@ from wordspace.support.checks import require_choice
 
 
 class Case(NamedTuple):
-    """A question, the words that answer it, and the title of the page that holds them."""
+    """A `question`, the `gold` words that answer it, and the title of the `page` that has them."""
 
     question: str
     gold: str
